@@ -1,10 +1,12 @@
+import type { Matrix } from './numeric/matrix.js';
+
 /** Mono audio that a program already holds. */
 export interface Samples {
   samples: Float32Array;
   sampleRate: number;
 }
 
-/** What to listen to: a file or a part of one. Nothing is loaded until a worker needs it. */
+/** A file or a part of one. Nothing is loaded until a worker needs it. */
 export interface Clip {
   /** An absolute path, or just a name when `audio` is set or the clip is a bare vector. */
   path: string;
@@ -25,6 +27,12 @@ export interface ScannedClip extends Omit<Clip, 'audio'> {
   /** Seconds of audio, and of speech in it. Both are 0 where unknown. */
   duration: number;
   speech: number;
+}
+
+/** Clips, and one row of `vectors` for each whose status is `ok`, in the same order. */
+export interface Embedded {
+  clips: ScannedClip[];
+  vectors: Matrix;
 }
 
 /** One row of a result. */

@@ -1,8 +1,9 @@
 // The hard cases: few speakers, lone clips, long tails, names, and how well confidence ranks mistakes.
+
+import { groupBy } from '#dist/files/identity.js';
 import { scoreLabels } from '#dist/metrics/scores.js';
 import { Random } from '#dist/random.js';
-import { groupBy } from '#dist/tables/identity.js';
-import type { Engine } from '#dist/wasm/engine.js';
+import type { Engine } from '#dist/runtime/engine.js';
 import { mean } from '../corpus.js';
 import { group, type Item, type VectorSet } from './sets.js';
 

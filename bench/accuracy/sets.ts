@@ -1,14 +1,14 @@
 // Labelled vectors: the default model's for a set or a band-limited copy of it, and the x-vector yardstick's.
 import { join } from 'node:path';
 import type { Clip } from '#dist/clip.js';
+import type { GroupOptions } from '#dist/clustering/group.js';
 import type { Grouping } from '#dist/clustering/grouping.js';
-import type { GroupOptions } from '#dist/clustering/voices/group.js';
-import { groupVectors, loadVoiceModel, streamVectors } from '#dist/methods/auto.js';
-import { decodeClip } from '#dist/scan/samples.js';
-import { openNpy, readNpy } from '#dist/tables/npy.js';
-import { type Engine, withEngine } from '#dist/wasm/engine.js';
-import { type Matrix, row } from '#dist/wasm/matrix.js';
-import { dot } from '#dist/wasm/vector.js';
+import { openNpy, readNpy } from '#dist/formats/npy.js';
+import { type Matrix, row } from '#dist/numeric/matrix.js';
+import { dot } from '#dist/numeric/vector.js';
+import { groupVectors, loadVoiceModel, streamVectors } from '#dist/pipeline/auto.js';
+import { type Engine, withEngine } from '#dist/runtime/engine.js';
+import { decodeClip } from '#dist/speech/scan/samples.js';
 import { readCorpus } from '../corpus.js';
 
 export interface Item {

@@ -1,8 +1,8 @@
 import { Matrix as Dense, EigenvalueDecomposition } from 'ml-matrix';
-import { symmetricEigen } from '#dist/wasm/eigen.js';
-import { type Matrix, multiply, multiplyInto, transposed } from '#dist/wasm/matrix.js';
-import { dotRowsInto, packRows } from '#dist/wasm/quantised.js';
-import { addScaled, dot } from '#dist/wasm/vector.js';
+import { symmetricEigen } from '#dist/numeric/eigen.js';
+import { type Matrix, multiply, multiplyInto, transposed } from '#dist/numeric/matrix.js';
+import { dotRowsInto, packRows } from '#dist/numeric/quantised.js';
+import { addScaled, dot } from '#dist/numeric/vector.js';
 import { type Case, noise } from './case.js';
 import { pythonPeer, timeOnce } from './measure.js';
 

@@ -1,9 +1,9 @@
 import { Resampler } from '#dist/audio/resampler.js';
-import { cepstra, cosineBasis } from '#dist/features/cepstra.js';
-import { prepareFilterbank } from '#dist/features/filterbank.js';
-import { cepstralSettings, FILTERS } from '#dist/models/clip-cepstra.js';
-import { deinterleave } from '#dist/wasm/pcm.js';
-import { analyse, FFT_SIZE, takeLog } from '#dist/wasm/spectrum.js';
+import { deinterleave } from '#dist/numeric/pcm.js';
+import { analyse, FFT_SIZE, takeLog } from '#dist/numeric/spectrum.js';
+import { cepstralSettings, FILTERS } from '#dist/papers/models/clip-cepstra.js';
+import { cepstra, cosineBasis } from '#dist/speech/cepstra.js';
+import { prepareFilterbank } from '#dist/speech/filterbank.js';
 import { plainDot, plainProduct } from './algebra.js';
 import { type Case, noise } from './case.js';
 import { pythonPeer } from './measure.js';

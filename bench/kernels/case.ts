@@ -1,6 +1,6 @@
+import type { Matrix } from '#dist/numeric/matrix.js';
 import { Random } from '#dist/random.js';
-import type { Arena } from '#dist/wasm/arena.js';
-import type { Matrix } from '#dist/wasm/matrix.js';
+import type { Arena } from '#dist/runtime/arena.js';
 
 export interface Cost {
   seconds: number;

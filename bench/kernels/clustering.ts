@@ -1,8 +1,8 @@
-import { cosineLinkage, linkage } from '#dist/clustering/linkage.js';
-import { argminOfRow } from '#dist/wasm/argmin.js';
-import { withEngine } from '#dist/wasm/engine.js';
-import { type Matrix, multiply, transposed } from '#dist/wasm/matrix.js';
-import { normaliseRows } from '#dist/wasm/vector.js';
+import { argminOfRow } from '#dist/numeric/argmin.js';
+import { type Matrix, multiply, transposed } from '#dist/numeric/matrix.js';
+import { normaliseRows } from '#dist/numeric/vector.js';
+import { cosineLinkage, linkage } from '#dist/papers/clustering/linkage.js';
+import { withEngine } from '#dist/runtime/engine.js';
 import { type Case, noise } from './case.js';
 import { pythonPeer } from './measure.js';
 

@@ -1,7 +1,7 @@
-import { addFrames, createScorer, emptyStatistics, type Gmm, meanLogLikelihood } from '#dist/models/gmm.js';
-import type { Arena } from '#dist/wasm/arena.js';
-import { pooledLogDeterminants, softmaxRows } from '#dist/wasm/gaussians.js';
-import { type Matrix, pack, row, transposed } from '#dist/wasm/matrix.js';
+import { pooledLogDeterminants, softmaxRows } from '#dist/numeric/gaussians.js';
+import { addFrames, createScorer, emptyStatistics, type Gmm, meanLogLikelihood } from '#dist/numeric/gmm.js';
+import { type Matrix, pack, row, transposed } from '#dist/numeric/matrix.js';
+import type { Arena } from '#dist/runtime/arena.js';
 import { plainDot } from './algebra.js';
 import { type Case, noise } from './case.js';
 

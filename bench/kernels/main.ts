@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { Arena } from '#dist/wasm/arena.js';
+import { Arena } from '#dist/runtime/arena.js';
 import { describeMachine, type Machine } from '../machine.js';
 import { ALGEBRA, PRODUCTS } from './algebra.js';
 import { AUDIO } from './audio.js';

@@ -1,8 +1,8 @@
-import { factorise, packTriangle, solve } from '#dist/wasm/cholesky.js';
-import { withDeltas } from '#dist/wasm/deltas.js';
-import { multiply, row, transposed } from '#dist/wasm/matrix.js';
-import { emptyRanking, offer } from '#dist/wasm/select.js';
-import { copy } from '#dist/wasm/signal.js';
+import { factorise, packTriangle, solve } from '#dist/numeric/cholesky.js';
+import { withDeltas } from '#dist/numeric/deltas.js';
+import { multiply, row, transposed } from '#dist/numeric/matrix.js';
+import { emptyRanking, offer } from '#dist/numeric/select.js';
+import { copy } from '#dist/numeric/signal.js';
 import { type Case, noise } from './case.js';
 import { plainLogDeterminant } from './gaussians.js';
 

@@ -1,11 +1,12 @@
 // Mehrabani and Hansen, table 1: two-speaker clustering accuracy, averaged over all pairs of speakers.
-import { groupSupervectors, type SupervectorOptions } from '#dist/methods/supervector.js';
-import { trainSupervector } from '#dist/methods/supervector-training.js';
+
 import { scoreLabels } from '#dist/metrics/scores.js';
-import { decodeSupervectorModel } from '#dist/models/supervector-model.js';
-import { readSupervectors } from '#dist/models/supervectors.js';
-import { withEngine } from '#dist/wasm/engine.js';
-import { selectRows } from '#dist/wasm/matrix.js';
+import { selectRows } from '#dist/numeric/matrix.js';
+import { decodeSupervectorModel } from '#dist/papers/models/supervector-model.js';
+import { readSupervectors } from '#dist/papers/models/supervectors.js';
+import { groupSupervectors, type SupervectorOptions } from '#dist/papers/supervector.js';
+import { trainSupervector } from '#dist/papers/supervector-training.js';
+import { withEngine } from '#dist/runtime/engine.js';
 import { mean, type Recording, requireAllUsable } from '../corpus.js';
 
 export const STYLES = ['reading', 'singing', 'mixture'];

@@ -1,10 +1,11 @@
 // Tsai et al., fig. 2: purity and Rand index against the number of clusters.
-import { cutTree, type Tree } from '#dist/clustering/linkage.js';
-import { type EigenvoiceOptions, eigenvoiceTree } from '#dist/methods/eigenvoice.js';
-import { glrTree } from '#dist/methods/glr.js';
-import { utteranceGmmTree } from '#dist/methods/utterance-gmm.js';
+
 import { scoreLabels } from '#dist/metrics/scores.js';
-import { withEngine } from '#dist/wasm/engine.js';
+import { cutTree, type Tree } from '#dist/papers/clustering/linkage.js';
+import { type EigenvoiceOptions, eigenvoiceTree } from '#dist/papers/eigenvoice.js';
+import { glrTree } from '#dist/papers/glr.js';
+import { utteranceGmmTree } from '#dist/papers/utterance-gmm.js';
+import { withEngine } from '#dist/runtime/engine.js';
 import { mean, type Recording, requireAllUsable } from '../corpus.js';
 
 export interface Curve {

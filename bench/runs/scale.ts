@@ -2,11 +2,11 @@
 // Usage: npm run bench:scale [-- SIZE...]
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { npyHeader } from '#dist/formats/npy.js';
 import { evaluate, readResult, scoreLabels } from '#dist/index.js';
-import { groupVectors } from '#dist/methods/auto.js';
-import { npyHeader } from '#dist/tables/npy.js';
-import { withEngine } from '#dist/wasm/engine.js';
-import type { Matrix } from '#dist/wasm/matrix.js';
+import type { Matrix } from '#dist/numeric/matrix.js';
+import { groupVectors } from '#dist/pipeline/auto.js';
+import { withEngine } from '#dist/runtime/engine.js';
 import { describeMachine } from '../machine.js';
 import { type Cell, markdownTable } from '../table.js';
 import { measure, RESULT, voicesort, WORK } from './measure.js';

@@ -1,7 +1,8 @@
 // Synthetic vectors that overlap as real ones do: two clips of one voice have a cosine of 0.43 ± 0.13, and two of
 // different voices 0 ± 0.12. Voices differ most along a few directions, and each has sessions that differ a little.
+
+import type { Matrix } from '#dist/numeric/matrix.js';
 import { Random } from '#dist/random.js';
-import type { Matrix } from '#dist/wasm/matrix.js';
 
 const VALUES = 192;
 const SESSIONS = 4;

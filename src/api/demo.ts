@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { encodeWav } from '../audio/encode.js';
 import { synthesise, VOICES } from '../demo/synthesiser.js';
 import { VoicesortError } from '../errors.js';
-import { SAMPLE_RATE } from '../features/settings.js';
+import { fileError } from '../files/files.js';
+import { csvTable } from '../formats/csv.js';
 import { Random } from '../random.js';
-import { csvTable } from '../tables/csv.js';
-import { fileError } from '../tables/files.js';
-import { writeAtomically } from '../tables/output.js';
+import { SAMPLE_RATE } from '../speech/settings.js';
+import { writeAtomically } from '../store/output.js';
 
 const CLIPS_PER_VOICE = 8;
 

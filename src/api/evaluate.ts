@@ -1,8 +1,8 @@
 import { VoicesortError } from '../errors.js';
+import { describeClip, distinctRows, type LabelledClip, labelFinder } from '../files/identity.js';
+import { isNumbered } from '../files/paths.js';
+import { type Labels, type LabelTable, loadLabels } from '../inputs/labels.js';
 import { type Scores, scoreLabels } from '../metrics/scores.js';
-import { describeClip, distinctRows, type LabelledClip, labelFinder } from '../tables/identity.js';
-import { isNumbered } from '../tables/paths.js';
-import { type Labels, type LabelTable, loadLabels } from './labels.js';
 
 /** The scores cover `clips`. The other counts are the rows that could not be scored. */
 export interface Evaluation extends Scores {

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { OK, type ResultRow } from '../clip.js';
 import { UsageError, VoicesortError } from '../errors.js';
-import { isNumbered } from '../tables/paths.js';
-import { type EngineOptions, withEngine } from '../wasm/engine.js';
+import { isNumbered } from '../files/paths.js';
+import { type Assigned, loadAssigned, type ResultTable } from '../inputs/results.js';
+import { type EngineOptions, withEngine } from '../runtime/engine.js';
 import { checkOptions, type Rule } from './options.js';
-import { type Assigned, loadAssigned, type ResultTable } from './results.js';
 
 export interface ExportOptions extends EngineOptions {
   /** Makes symbolic links to whole files, not copies. Parts of files are always written as WAV. */

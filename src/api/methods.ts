@@ -1,10 +1,5 @@
 import { UsageError } from '../errors.js';
-import type { EigenvoiceOptions } from '../methods/eigenvoice.js';
-import type { Method } from '../methods/method.js';
-import type { SupervectorOptions } from '../methods/supervector.js';
 import { flagOf } from './options.js';
-
-export type PaperParameters = EigenvoiceOptions & SupervectorOptions;
 
 const UBM = ['cepstra', 'components', 'relevance'];
 
@@ -24,13 +19,6 @@ export const TRAINING_OPTIONS = {
 };
 
 export type MethodName = keyof typeof METHOD_OPTIONS;
-
-export const PAPER_METHODS: Record<Exclude<MethodName, 'auto'>, () => Promise<Method<PaperParameters>>> = {
-  eigenvoice: async () => (await import('../methods/eigenvoice.js')).eigenvoice,
-  supervector: async () => (await import('../methods/supervector.js')).supervector,
-  glr: async () => (await import('../methods/glr.js')).glr,
-  'utterance-gmm': async () => (await import('../methods/utterance-gmm.js')).utteranceGmm,
-};
 
 /** Refuses an option that the chosen method would ignore. */
 export function checkMethodOptions(table: Record<string, string[]>, method: string, options: object): void {

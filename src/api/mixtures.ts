@@ -1,9 +1,9 @@
 import type { Clip, ScanOptions } from '../clip.js';
 import { UsageError } from '../errors.js';
-import type { ClassifiedClip, MixtureOptions } from '../methods/mixtures.js';
-import type { Gmm } from '../models/gmm.js';
-import { type Input, readInputs } from '../tables/inputs.js';
-import { type EngineOptions, withEngine } from '../wasm/engine.js';
+import { type Input, readInputs } from '../inputs/inputs.js';
+import type { Gmm } from '../numeric/gmm.js';
+import type { ClassifiedClip, MixtureOptions } from '../papers/mixtures.js';
+import { type EngineOptions, withEngine } from '../runtime/engine.js';
 import { checkOptions } from './options.js';
 
 export type { ClassifiedClip, Gmm };
@@ -14,7 +14,7 @@ export async function trainMixture(
   options: MixtureOptions & EngineOptions = {},
 ): Promise<Gmm> {
   const clips = await listAudio(input, options);
-  const { fitMixture } = await import('../methods/mixtures.js');
+  const { fitMixture } = await import('../papers/mixtures.js');
   return withEngine(options, (engine) => fitMixture(engine, clips, options));
 }
 
@@ -25,7 +25,7 @@ export async function classify(
   options: ScanOptions & EngineOptions = {},
 ): Promise<ClassifiedClip[]> {
   const clips = await listAudio(input, options);
-  const { classifyClips } = await import('../methods/mixtures.js');
+  const { classifyClips } = await import('../papers/mixtures.js');
   return withEngine(options, (engine) => classifyClips(engine, clips, mixtures, options));
 }
 

@@ -1,19 +1,4 @@
-import type { ScanOptions } from '../clip.js';
 import { UsageError } from '../errors.js';
-import type { EngineOptions } from '../wasm/engine.js';
-
-export interface RunOptions extends EngineOptions {
-  /** Things that a person watching would want to know, such as that the queue has lost its server. */
-  onNotice?: (message: string) => void;
-}
-
-/** How the default method turns audio into vectors. */
-export interface AudioOptions extends RunOptions, ScanOptions {
-  /** The path of a model file from `train`. */
-  model?: string;
-  /** A Redis URL: workers do the listening. */
-  queue?: string;
-}
 
 export interface Rule {
   /** Completes "must be …". */

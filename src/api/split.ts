@@ -2,12 +2,13 @@ import { lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ResultRow } from '../clip.js';
 import { VoicesortError } from '../errors.js';
-import { fileError } from '../tables/files.js';
-import { compareClips } from '../tables/identity.js';
-import { checkOutputs, writeTogether } from '../tables/output.js';
-import { formatResult } from '../tables/write-results.js';
-import { checkOptions, type Rule, type RunOptions } from './options.js';
-import { loadAssigned, type ResultTable } from './results.js';
+import { fileError } from '../files/files.js';
+import { compareClips } from '../files/identity.js';
+import { loadAssigned, type ResultTable } from '../inputs/results.js';
+import type { RunOptions } from '../pipeline/options.js';
+import { checkOutputs, writeTogether } from '../store/output.js';
+import { formatResult } from '../store/write-results.js';
+import { checkOptions, type Rule } from './options.js';
 
 const PARTS = ['train', 'dev', 'test'] as const;
 

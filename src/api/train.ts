@@ -1,14 +1,15 @@
 import type { ScannedClip } from '../clip.js';
 import { UsageError } from '../errors.js';
-import type { SupervectorTrainingOptions } from '../methods/supervector-training.js';
-import { canonicalClips, labelFinder } from '../tables/identity.js';
-import { type Input, readInputs } from '../tables/inputs.js';
-import { checkOutputs, writeAtomically } from '../tables/output.js';
-import { withEngine } from '../wasm/engine.js';
-import { clipOf, type LabelTable, loadLabels, namedRows } from './labels.js';
+import { canonicalClips, labelFinder } from '../files/identity.js';
+import { type Input, readInputs } from '../inputs/inputs.js';
+import { clipOf, type LabelTable, loadLabels, namedRows } from '../inputs/labels.js';
+import type { SupervectorTrainingOptions } from '../papers/supervector-training.js';
+import type { RunOptions } from '../pipeline/options.js';
+import { type Summary, summarise } from '../pipeline/summary.js';
+import { withEngine } from '../runtime/engine.js';
+import { checkOutputs, writeAtomically } from '../store/output.js';
 import { checkMethodOptions, TRAINING_OPTIONS } from './methods.js';
-import { checkOptions, oneOf, type RunOptions } from './options.js';
-import { type Summary, summarise } from './summary.js';
+import { checkOptions, oneOf } from './options.js';
 
 export interface TrainOptions
   extends RunOptions,
@@ -42,8 +43,8 @@ export async function train(
   return withEngine(options, async (engine) => {
     const { bytes, clips } =
       method === 'auto'
-        ? await (await import('../voice/train.js')).trainVoiceModel(engine, labelled, { seed })
-        : await (await import('../methods/supervector-training.js')).trainSupervector(
+        ? await (await import('../embedding/ivector/train.js')).trainVoiceModel(engine, labelled, { seed })
+        : await (await import('../papers/supervector-training.js')).trainSupervector(
             engine,
             labelled.map(({ clip, speaker }) => ({ ...clip, speaker })),
             { ...options, ubmClips: ubm?.clips },

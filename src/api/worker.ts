@@ -1,14 +1,15 @@
 import { VoicesortError } from '../errors.js';
-import { loadVoiceModel, streamVectors } from '../methods/auto.js';
+import { statOf } from '../files/files.js';
+import { realPath } from '../files/paths.js';
+import { loadVoiceModel, streamVectors } from '../pipeline/auto.js';
+import { embeddedOf } from '../pipeline/embed-audio.js';
+import type { RunOptions } from '../pipeline/options.js';
 import { serve } from '../queue/serve.js';
-import type { Scanned } from '../scan/scan.js';
-import { statOf } from '../tables/files.js';
-import { serialise } from '../tables/journal.js';
-import { realPath } from '../tables/paths.js';
-import { withEngine } from '../wasm/engine.js';
-import { embeddedOf } from './audio-vectors.js';
-import { checkOptions, type RunOptions } from './options.js';
-import { version } from './version.js';
+import { withEngine } from '../runtime/engine.js';
+import { version } from '../runtime/package.js';
+import type { Scanned } from '../speech/scan/scan.js';
+import { serialise } from '../store/journal.js';
+import { checkOptions } from './options.js';
 
 export interface WorkerOptions extends Omit<RunOptions, 'onProgress'> {
   /** A Redis URL. */

@@ -1,5 +1,5 @@
 // The two four-bit ADPCM codings of WAV. Every block starts afresh from a header for each channel.
-import type { Arena } from '../wasm/arena.js';
+import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError, checkLayout, copiedBlocks } from './block.js';
 import type { AudioFile } from './file.js';
 import type { SampleData } from './pcm.js';

@@ -1,6 +1,7 @@
 // AIFF, and AIFF-C with the codings that are not compressed.
-import type { Arena } from '../wasm/arena.js';
-import type { SampleCoding } from '../wasm/pcm.js';
+
+import type { SampleCoding } from '../numeric/pcm.js';
+import type { Arena } from '../runtime/arena.js';
 import { type Blocks, Unsupported } from './block.js';
 import { findChunks } from './chunks.js';
 import type { AudioFile } from './file.js';

@@ -1,5 +1,5 @@
 import { VoicesortError } from '../errors.js';
-import type { Arena } from '../wasm/arena.js';
+import type { Arena } from '../runtime/arena.js';
 import type { AudioFile } from './file.js';
 
 /** The next stretch of a recording. The arrays are in an arena and last until the next block is asked for. */

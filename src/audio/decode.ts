@@ -1,5 +1,5 @@
 import type { Clip } from '../clip.js';
-import type { Arena } from '../wasm/arena.js';
+import type { Arena } from '../runtime/arena.js';
 import {
   type AudioBlock,
   AudioError,

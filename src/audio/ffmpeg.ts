@@ -1,8 +1,8 @@
 // Everything else goes through ffmpeg, which pipes it back as Sun AU: a 24-byte header and big-endian floats.
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
-import type { Arena } from '../wasm/arena.js';
-import { deinterleave } from '../wasm/pcm.js';
+import { deinterleave } from '../numeric/pcm.js';
+import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError, blockOf, checkLayout, createPlanes } from './block.js';
 
 /** Containers that hold their own audio. Playlists and scripts, which name other files and URLs, are left out. */

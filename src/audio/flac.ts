@@ -1,6 +1,7 @@
 // FLAC (RFC 9639), bare or in Ogg. This file finds the frames, and a kernel decodes them.
-import type { Arena } from '../wasm/arena.js';
-import { FrameDecoder, type FrameHeader } from '../wasm/flac.js';
+
+import { FrameDecoder, type FrameHeader } from '../numeric/flac.js';
+import type { Arena } from '../runtime/arena.js';
 import {
   type AudioBlock,
   AudioError,

@@ -1,5 +1,5 @@
 import { MPEGDecoder } from 'mpg123-decoder';
-import type { Arena } from '../wasm/arena.js';
+import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, copiedBlocks } from './block.js';
 import type { AudioFile } from './file.js';
 import { frameRuns } from './mpeg.js';

@@ -1,7 +1,7 @@
 // Ogg Opus (RFC 7845), decoded straight at 16 kHz by libopus.
 import { createOpusDecoder, type OpusOptions, type OpusPacketDecoder } from '@audio/decode-opus/core';
 import { messageOf } from '../errors.js';
-import type { Arena } from '../wasm/arena.js';
+import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError, checkLayout, copiedBlocks } from './block.js';
 import type { AudioFile } from './file.js';
 import { oggPages } from './ogg.js';

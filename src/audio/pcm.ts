@@ -1,5 +1,5 @@
-import type { Arena } from '../wasm/arena.js';
-import { deinterleave, type SampleCoding } from '../wasm/pcm.js';
+import { deinterleave, type SampleCoding } from '../numeric/pcm.js';
+import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, BLOCK_SAMPLES, blockOf, checkDuration, checkLayout, createPlanes } from './block.js';
 import type { AudioFile } from './file.js';
 

@@ -1,5 +1,5 @@
-import type { Arena } from '../wasm/arena.js';
-import { copy, type Polyphase, resampleInto } from '../wasm/signal.js';
+import { copy, type Polyphase, resampleInto } from '../numeric/signal.js';
+import type { Arena } from '../runtime/arena.js';
 
 /** Puts the stop band about 60 dB down. */
 const WINDOW_SHAPE = 5.8;

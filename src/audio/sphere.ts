@@ -1,6 +1,7 @@
 // NIST SPHERE: a text header of `name -type value` lines, then the samples.
-import type { Arena } from '../wasm/arena.js';
-import type { SampleCoding } from '../wasm/pcm.js';
+
+import type { SampleCoding } from '../numeric/pcm.js';
+import type { Arena } from '../runtime/arena.js';
 import { AudioError, type Blocks, Unsupported } from './block.js';
 import type { AudioFile } from './file.js';
 import { A_LAW, MU_LAW, pcmBlocks } from './pcm.js';

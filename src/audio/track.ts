@@ -1,6 +1,6 @@
-import type { Arena } from '../wasm/arena.js';
-import { scatterInto } from '../wasm/signal.js';
-import { addScaled } from '../wasm/vector.js';
+import { scatterInto } from '../numeric/signal.js';
+import { addScaled } from '../numeric/vector.js';
+import type { Arena } from '../runtime/arena.js';
 import type { AudioBlock } from './block.js';
 import { Resampler } from './resampler.js';
 

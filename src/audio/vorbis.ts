@@ -1,5 +1,5 @@
 import { decoder as createDecoder } from '@audio/decode-vorbis';
-import type { Arena } from '../wasm/arena.js';
+import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, checkLayout, copiedBlocks } from './block.js';
 import type { AudioFile } from './file.js';
 import { oggPages } from './ogg.js';

@@ -1,6 +1,7 @@
 // WAV: RIFF, its big-endian twin RIFX, and RF64 and BW64 for files over 4 GiB.
-import type { Arena } from '../wasm/arena.js';
-import type { SampleCoding } from '../wasm/pcm.js';
+
+import type { SampleCoding } from '../numeric/pcm.js';
+import type { Arena } from '../runtime/arena.js';
 import { adpcmBlocks, IMA, MICROSOFT } from './adpcm.js';
 import { AudioError, type Blocks, Unsupported } from './block.js';
 import { type Chunk, findChunks, startsChunk } from './chunks.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type ClusterOptions, cluster } from '../api/cluster.js';
-import { formatResult } from '../tables/write-results.js';
+import { formatResult } from '../store/write-results.js';
 import { addAudioFlags, addRunFlags, addUbmFlags, MODEL_FLAG, numeric, QUEUE_FLAG, SEED_FLAG } from './flags.js';
 import { withProgress } from './progress.js';
 import { printSummary, type Verbosity } from './summary.js';

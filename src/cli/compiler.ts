@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import type { Progress } from '../wasm/engine.js';
+import type { Progress } from '../runtime/engine.js';
 
 /** Later V8s lack the flag. */
 let pending = process.versions.v8.startsWith('11.');

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ExportOptions } from '../api/export.js';
-import { describeClip } from '../tables/identity.js';
+import { describeClip } from '../files/identity.js';
 import { numeric, THREADS_FLAG } from './flags.js';
 import { withProgress } from './progress.js';
 import { counted, type Verbosity } from './summary.js';

@@ -22,7 +22,10 @@ export function addRunFlags(command: Command): Command {
 
 export const THREADS_FLAG = ['--threads <n>', 'worker threads (default: one per core)', numeric] as const;
 export const MODEL_FLAG = ['--model <file>', 'a model from `voicesort train`'] as const;
-export const QUEUE_FLAG = ['--queue <url>', 'let `voicesort worker` processes listen, through this Redis'] as const;
+export const QUEUE_FLAG = [
+  '--queue <url>',
+  'let `voicesort worker` processes embed the audio, through this Redis',
+] as const;
 export const SEED_FLAG = ['--seed <n>', 'for the random steps (default: 0)', numeric] as const;
 
 /** Starts the help's group of the papers' parameters. */

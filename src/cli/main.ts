@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { version } from '../api/version.js';
 import { messageOf, UsageError } from '../errors.js';
+import { version } from '../runtime/package.js';
 import { addCluster } from './cluster.js';
 import { addDemo } from './demo.js';
 import { addEmbed } from './embed.js';

@@ -1,4 +1,4 @@
-import type { RunOptions } from '../api/options.js';
+import type { RunOptions } from '../pipeline/options.js';
 import { optimiseLater } from './compiler.js';
 import { interruption, say } from './terminal.js';
 

@@ -1,4 +1,4 @@
-import type { Summary } from '../api/summary.js';
+import type { Summary } from '../pipeline/summary.js';
 import { formatTime } from './progress.js';
 import { say } from './terminal.js';
 

@@ -1,4 +1,4 @@
-import { fileError } from '../tables/files.js';
+import { fileError } from '../files/files.js';
 
 /** Whoever read standard output has gone, as `head` does. That is no failure. */
 export class ClosedPipe extends Error {}

@@ -1,14 +1,15 @@
 // The targets with the largest dot product with each query, found in blocks. With many targets, they are first sorted
 // into cells by k-means, and a query searches only the cells nearest to it (an inverted-file index).
+
+import type { Matrix } from '../numeric/matrix.js';
+import { dotRows, type PackedRows, packedRowRange, packRows, quantise } from '../numeric/quantised.js';
+import { gatherRows } from '../numeric/rows.js';
+import { emptyRanking, offer, type Ranking } from '../numeric/select.js';
+import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Random } from '../random.js';
-import type { Arena } from '../wasm/arena.js';
-import type { Engine } from '../wasm/engine.js';
-import type { Matrix } from '../wasm/matrix.js';
-import { dotRows, type PackedRows, packedRowRange, packRows, quantise } from '../wasm/quantised.js';
-import { gatherRows } from '../wasm/rows.js';
-import { emptyRanking, offer, type Ranking } from '../wasm/select.js';
-import { blocks, defineTask } from '../wasm/task.js';
-import { addToRow, normaliseRows } from '../wasm/vector.js';
+import type { Arena } from '../runtime/arena.js';
+import type { Engine } from '../runtime/engine.js';
+import { blocks, defineTask } from '../runtime/task.js';
 import { identity, membersIn, membersOf } from './members.js';
 
 export interface Search {
@@ -43,7 +44,7 @@ function picked(arena: Arena, matrix: Matrix, rows: Int32Array): Matrix {
   return out;
 }
 
-export const compare = defineTask<Comparison[], void>('clustering/neighbours#compare', (context, comparisons) => {
+export const compare = defineTask<Comparison[], void>('compare', (context, comparisons) => {
   for (const { queries, rows, targets, ids, ranking } of comparisons) {
     for (const block of blocks(rows.length, QUERY_BLOCK)) {
       context.scratch.scope((scratch) => {

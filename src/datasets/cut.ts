@@ -4,9 +4,9 @@ import { type AudioBlock, AudioError } from '../audio/block.js';
 import { decode } from '../audio/decode.js';
 import { encodeWav } from '../audio/encode.js';
 import { OK } from '../clip.js';
-import { missingChannel } from '../scan/samples.js';
-import { fileError } from '../tables/files.js';
-import { defineTask } from '../wasm/task.js';
+import { fileError } from '../files/files.js';
+import { defineTask } from '../runtime/task.js';
+import { missingChannel } from '../speech/scan/samples.js';
 import type { Planned } from './plan.js';
 
 const HEADER_BYTES = 44;
@@ -67,28 +67,25 @@ class Cut {
 const startOf = ({ planned }: Cut): number => planned.row.start ?? 0;
 
 /** Writes parts of one recording at its own rate, and returns the status of each. */
-export const cutRecording = defineTask<Planned[], string[]>(
-  'datasets/cut#cutRecording',
-  async ({ scratch, heartbeat }, parts) => {
-    const cuts = parts.map((part) => new Cut(part));
-    const waiting = cuts.toSorted((a, b) => startOf(b) - startOf(a));
-    let open: Cut[] = [];
-    let seconds = 0;
-    let failure: string | undefined;
-    try {
-      for await (const block of decode(scratch, parts[0].row, heartbeat)) {
-        const end = seconds + block.channels[0].length / block.sampleRate;
-        while (waiting.length > 0 && startOf(waiting[waiting.length - 1]) < end) open.push(waiting.pop() as Cut);
-        for (const cut of open) cut.push(block, seconds);
-        open = open.filter(({ status }) => !status);
-        if (open.length + waiting.length === 0) break;
-        seconds = end;
-      }
-    } catch (error) {
-      if (!(error instanceof AudioError)) throw error;
-      failure = error.message;
+export const cutRecording = defineTask<Planned[], string[]>('cutRecording', async ({ scratch, heartbeat }, parts) => {
+  const cuts = parts.map((part) => new Cut(part));
+  const waiting = cuts.toSorted((a, b) => startOf(b) - startOf(a));
+  let open: Cut[] = [];
+  let seconds = 0;
+  let failure: string | undefined;
+  try {
+    for await (const block of decode(scratch, parts[0].row, heartbeat)) {
+      const end = seconds + block.channels[0].length / block.sampleRate;
+      while (waiting.length > 0 && startOf(waiting[waiting.length - 1]) < end) open.push(waiting.pop() as Cut);
+      for (const cut of open) cut.push(block, seconds);
+      open = open.filter(({ status }) => !status);
+      if (open.length + waiting.length === 0) break;
+      seconds = end;
     }
-    for (const cut of cuts) cut.finish(failure);
-    return cuts.map(({ status }) => status as string);
-  },
-);
+  } catch (error) {
+    if (!(error instanceof AudioError)) throw error;
+    failure = error.message;
+  }
+  for (const cut of cuts) cut.finish(failure);
+  return cuts.map(({ status }) => status as string);
+});

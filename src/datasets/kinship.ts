@@ -1,7 +1,7 @@
 // Which speakers might be one person, judged from their clips' confidence and runners-up.
 import type { ResultRow } from '../clip.js';
 import { identity, rootOf } from '../clustering/members.js';
-import { groupBy } from '../tables/identity.js';
+import { groupBy } from '../files/identity.js';
 
 /** Speakers that go into a part together. At first each is alone. */
 export interface Group {

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import type { ResultRow } from '../clip.js';
-import { compareClips, compareText, groupBy, isPart } from '../tables/identity.js';
+import { compareClips, compareText, groupBy, isPart } from '../files/identity.js';
 import { Namer, safeName } from './names.js';
 
 /** The table of what was exported. */

@@ -1,6 +1,7 @@
 // A source-filter synthesiser of nonsense syllables: glottal pulses and breath through a cascade of formants.
-import { SAMPLE_RATE } from '../features/settings.js';
+
 import { Random } from '../random.js';
+import { SAMPLE_RATE } from '../speech/settings.js';
 
 export interface Voice {
   /** The middle of the speaking range, in Hz. */

@@ -1,7 +1,7 @@
 import type { Clip, ScanOptions } from '../clip.js';
-import { statOf } from '../tables/files.js';
-import { groupBy } from '../tables/identity.js';
-import { fingerprint } from '../tables/journal.js';
+import { statOf } from '../files/files.js';
+import { groupBy } from '../files/identity.js';
+import { fingerprint } from '../store/journal.js';
 
 /** What the vectors depend on, apart from the clips. */
 export interface Settings extends ScanOptions {

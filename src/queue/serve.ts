@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { isAbsolute } from 'node:path';
 import type { Clip, ScanOptions } from '../clip.js';
 import { messageOf } from '../errors.js';
-import { statOf } from '../tables/files.js';
-import type { Serialised } from '../tables/journal.js';
-import { isInside, realPath } from '../tables/paths.js';
+import { statOf } from '../files/files.js';
+import { isInside, realPath } from '../files/paths.js';
+import type { Serialised } from '../store/journal.js';
 import { type JobData, LOCK_MS, PREFIX, queueName } from './job.js';
 import { connect } from './redis.js';
 

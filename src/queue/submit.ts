@@ -2,9 +2,9 @@
 // rule covers the first submission, a server that restarted empty, and another run that collected the same job.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JobsOptions, Queue } from 'bullmq';
+import type { Embedded } from '../clip.js';
 import { messageOf, VoicesortError } from '../errors.js';
-import type { Embedded } from '../methods/method.js';
-import { deserialise, type Serialised } from '../tables/journal.js';
+import { deserialise, type Serialised } from '../store/journal.js';
 import { type Job, type JobData, LOCK_MS, PREFIX, queueName } from './job.js';
 import { type Connection, connect } from './redis.js';
 

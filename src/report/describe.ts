@@ -1,10 +1,10 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { OK, type ResultRow } from '../clip.js';
-import { compareClips, compareText, groupBy } from '../tables/identity.js';
-import { commonFolder } from '../tables/paths.js';
-import type { Arena } from '../wasm/arena.js';
-import { type Matrix, row } from '../wasm/matrix.js';
+import { compareClips, compareText, groupBy } from '../files/identity.js';
+import { commonFolder } from '../files/paths.js';
+import { type Matrix, row } from '../numeric/matrix.js';
+import type { Arena } from '../runtime/arena.js';
 import type { ClipData, Folder, ReportData, SpeakerData } from './data.js';
 import { placeClips, placeSpeakers } from './layout.js';
 import { centresOf, cosineWith, mostAlike } from './likeness.js';

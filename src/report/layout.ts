@@ -1,7 +1,8 @@
 // The map. Each speaker gets a disc of its own, near those that sound like it, and its clips spread out inside.
 // Unlike t-SNE or UMAP this needs no search for neighbours, and it gives the same picture every time.
-import type { Arena } from '../wasm/arena.js';
-import type { Matrix } from '../wasm/matrix.js';
+
+import type { Matrix } from '../numeric/matrix.js';
+import type { Arena } from '../runtime/arena.js';
 import type { Disc } from './data.js';
 import { Discs } from './discs.js';
 import { type Point, principalPlane } from './plane.js';

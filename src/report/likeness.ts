@@ -1,7 +1,8 @@
 // How typical each clip is of its speaker, and which speakers sound alike.
-import type { Arena } from '../wasm/arena.js';
-import { type Matrix, multiply, pack, row, rowRange, transposed } from '../wasm/matrix.js';
-import { addScaled, dot, normaliseRows } from '../wasm/vector.js';
+
+import { type Matrix, multiply, pack, row, rowRange, transposed } from '../numeric/matrix.js';
+import { addScaled, dot, normaliseRows } from '../numeric/vector.js';
+import type { Arena } from '../runtime/arena.js';
 import type { Alike } from './data.js';
 
 /** Enough that some are left after merges. */

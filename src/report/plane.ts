@@ -1,8 +1,8 @@
+import { type Matrix, multiplyInto, row, selectRows, transposed } from '../numeric/matrix.js';
+import { centreRows } from '../numeric/rows.js';
+import { addScaled, dot, normaliseRows } from '../numeric/vector.js';
 import { Random } from '../random.js';
-import type { Arena } from '../wasm/arena.js';
-import { type Matrix, multiplyInto, row, selectRows, transposed } from '../wasm/matrix.js';
-import { centreRows } from '../wasm/rows.js';
-import { addScaled, dot, normaliseRows } from '../wasm/vector.js';
+import type { Arena } from '../runtime/arena.js';
 
 export type Point = [x: number, y: number];
 

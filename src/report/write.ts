@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { parse, resolve } from 'node:path';
 import type { ResultRow } from '../clip.js';
-import { tableFolder } from '../tables/files.js';
-import { writeAtomically } from '../tables/output.js';
-import type { Engine } from '../wasm/engine.js';
-import type { Matrix } from '../wasm/matrix.js';
+import { tableFolder } from '../files/files.js';
+import type { Matrix } from '../numeric/matrix.js';
+import type { Engine } from '../runtime/engine.js';
+import { writeAtomically } from '../store/output.js';
 import type { ReportData } from './data.js';
 import { describeResult } from './describe.js';
 

@@ -3,13 +3,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import { decode } from '../../src/audio/decode.js';
-import { melEdges } from '../../src/features/settings.js';
-import { scanClips } from '../../src/scan/scan.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { withEngine } from '../../src/wasm/engine.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { withEngine } from '../../src/runtime/engine.js';
+import { scanClips } from '../../src/speech/scan/scan.js';
+import { melEdges } from '../../src/speech/settings.js';
 
 export const FILTERBANK = { windowMs: 25, hopMs: 10, preEmphasis: 0.97, edges: melEdges(24, 60, 7200) };
-export const MEAN_FRAME = { id: '../test/support/extractor#meanFrame', settings: FILTERBANK };
+export const testExtractor = (name) => ({ url: new URL('extractor.js', import.meta.url).href, name });
+export const MEAN_FRAME = { id: testExtractor('meanFrame'), settings: FILTERBANK };
 
 const arena = Arena.create();
 

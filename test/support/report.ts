@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Random } from '../../src/random.js';
 import { writeReport } from '../../src/report/write.js';
-import { Arena } from '../../src/wasm/arena.js';
+import { Arena } from '../../src/runtime/arena.js';
 
 export const rowOf = (path, speaker, more = {}) => ({
   path,

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { rowsOf } from '../../src/api/rows.js';
 import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { cluster, embed, evaluate, UsageError } from '../../src/index.js';
+import { rowsOf } from '../../src/pipeline/rows.js';
 import { Random } from '../../src/random.js';
 import { voiceFiles } from '../support/cli.js';
 import { folderWith, npy } from '../support/files.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
-import { Arena } from '../../src/wasm/arena.js';
-import { symmetricEigen } from '../../src/wasm/eigen.js';
+import { symmetricEigen } from '../../src/numeric/eigen.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { expectClose, forAll, size, toRows } from '../support/arrays.js';
 
 const arena = Arena.create();

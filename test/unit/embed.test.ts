@@ -11,7 +11,7 @@ import {
 import { beforeAll, describe, expect, test } from 'vitest';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { cluster, embed } from '../../src/index.js';
-import { takeShard } from '../../src/tables/shards.js';
+import { takeShard } from '../../src/store/shards.js';
 import { voiceFiles } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
 

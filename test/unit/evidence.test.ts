@@ -1,6 +1,6 @@
 import { determinant, inverse, Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
-import { beatsChance, evidenceOf, fullnessOf } from '../../src/clustering/voices/evidence.js';
+import { beatsChance, evidenceOf, fullnessOf } from '../../src/clustering/evidence.js';
 import { Random } from '../../src/random.js';
 import { sum } from '../support/vectors.js';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { cepstra, cosineBasis } from '../../src/features/cepstra.js';
-import { prepareFilterbank } from '../../src/features/filterbank.js';
-import { melEdges } from '../../src/features/settings.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { analyse, takeLog } from '../../src/wasm/spectrum.js';
+import { analyse, takeLog } from '../../src/numeric/spectrum.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { cepstra, cosineBasis } from '../../src/speech/cepstra.js';
+import { prepareFilterbank } from '../../src/speech/filterbank.js';
+import { melEdges } from '../../src/speech/settings.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 
 const arena = Arena.create();

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { accumulate, softmaxRows } from '../../src/numeric/gaussians.js';
 import {
   adaptedGmm,
   adaptMeans,
@@ -6,12 +7,11 @@ import {
   createScorer,
   emptyStatistics,
   meanLogLikelihood,
-} from '../../src/models/gmm.js';
-import { trainGmm } from '../../src/models/gmm-training.js';
+} from '../../src/numeric/gmm.js';
+import { trainGmm } from '../../src/numeric/gmm-training.js';
 import { Random } from '../../src/random.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { withEngine } from '../../src/wasm/engine.js';
-import { accumulate, softmaxRows } from '../../src/wasm/gaussians.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { withEngine } from '../../src/runtime/engine.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 import { sum } from '../support/vectors.js';
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { findNeighbours } from '../../src/clustering/neighbours.js';
-import { groupVectors } from '../../src/methods/auto.js';
 import { scoreLabels } from '../../src/metrics/scores.js';
+import { normaliseRows } from '../../src/numeric/vector.js';
+import { groupVectors } from '../../src/pipeline/auto.js';
 import { Random } from '../../src/random.js';
-import { withEngine } from '../../src/wasm/engine.js';
-import { normaliseRows } from '../../src/wasm/vector.js';
+import { withEngine } from '../../src/runtime/engine.js';
 import { toRows } from '../support/arrays.js';
 import { cosine } from '../support/vectors.js';
 

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cluster } from '../../src/index.js';
-import { readInputs } from '../../src/tables/inputs.js';
+import { readInputs } from '../../src/inputs/inputs.js';
 import { folderWith } from '../support/files.js';
 
 const WAV = 'RIFF\0\0\0\0WAVEfmt ';

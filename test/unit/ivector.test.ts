@@ -1,14 +1,14 @@
 import { Matrix as Dense, solve } from 'ml-matrix';
 import { expect, test } from 'vitest';
+import { ivectors, packSubspace } from '../../src/embedding/ivector/ivector.js';
+import { trainProjection } from '../../src/embedding/ivector/training/projection.js';
+import { subspaceOf, trainSubspace } from '../../src/embedding/ivector/training/subspace.js';
+import { project, VIEWS } from '../../src/embedding/ivector/views.js';
+import { factorise, packTriangle } from '../../src/numeric/cholesky.js';
+import { row } from '../../src/numeric/matrix.js';
 import { Random } from '../../src/random.js';
-import { ivectors, packSubspace } from '../../src/voice/ivector.js';
-import { trainProjection } from '../../src/voice/training/projection.js';
-import { subspaceOf, trainSubspace } from '../../src/voice/training/subspace.js';
-import { project, VIEWS } from '../../src/voice/views.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { factorise, packTriangle } from '../../src/wasm/cholesky.js';
-import { withEngine } from '../../src/wasm/engine.js';
-import { row } from '../../src/wasm/matrix.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { withEngine } from '../../src/runtime/engine.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 import { cosine, sum } from '../support/vectors.js';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cosineLinkage, cutTree, linkage, wardLinkage } from '../../src/clustering/linkage.js';
 import { scoreLabels } from '../../src/metrics/scores.js';
+import { argminOfRow } from '../../src/numeric/argmin.js';
+import { cosineLinkage, cutTree, linkage, wardLinkage } from '../../src/papers/clustering/linkage.js';
 import { Random } from '../../src/random.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { argminOfRow } from '../../src/wasm/argmin.js';
-import { withEngine } from '../../src/wasm/engine.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { withEngine } from '../../src/runtime/engine.js';
 import { forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 import { cosine, plantedVectors, sum } from '../support/vectors.js';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { Matrix } from 'ml-matrix';
 import { expect, test } from 'vitest';
-import { Arena } from '../../src/wasm/arena.js';
-import { multiply, multiplyInto, row, rowRange, transposed } from '../../src/wasm/matrix.js';
-import { addScaled, dot, normaliseRows } from '../../src/wasm/vector.js';
+import { multiply, multiplyInto, row, rowRange, transposed } from '../../src/numeric/matrix.js';
+import { addScaled, dot, normaliseRows } from '../../src/numeric/vector.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 
 const arena = Arena.create();

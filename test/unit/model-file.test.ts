@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeModel, encodeModel, readModel } from '../../src/models/model-file.js';
+import { decodeModel, encodeModel, readModel } from '../../src/formats/safetensors.js';
 
 const tensors = {
   odd: { shape: [3], data: Int16Array.of(1, -2, 3) },

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { VoicesortError } from '../../src/errors.js';
+import { openNpy, readNpy } from '../../src/formats/npy.js';
+import { readInputs } from '../../src/inputs/inputs.js';
 import { Random } from '../../src/random.js';
-import { readInputs } from '../../src/tables/inputs.js';
-import { openNpy, readNpy } from '../../src/tables/npy.js';
 import { folderWith, npy } from '../support/files.js';
 
 const at = folderWith();

@@ -1,17 +1,17 @@
 import { determinant, EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { afterAll, expect, test } from 'vitest';
-import { kMeans } from '../../src/clustering/kmeans.js';
-import { cosineLinkage } from '../../src/clustering/linkage.js';
-import { refineByMedians } from '../../src/clustering/median-refinement.js';
-import { rankFeedback } from '../../src/clustering/rank-feedback.js';
-import { withSilhouettes } from '../../src/clustering/silhouette.js';
-import { chooseCount } from '../../src/clustering/tree-cut.js';
 import { scoreLabels } from '../../src/metrics/scores.js';
-import { eigenspace } from '../../src/models/eigenspace.js';
-import { glrDistances } from '../../src/models/likelihood-ratios.js';
+import { kMeans } from '../../src/numeric/kmeans.js';
+import { centreRows } from '../../src/numeric/rows.js';
+import { cosineLinkage } from '../../src/papers/clustering/linkage.js';
+import { refineByMedians } from '../../src/papers/clustering/median-refinement.js';
+import { rankFeedback } from '../../src/papers/clustering/rank-feedback.js';
+import { withSilhouettes } from '../../src/papers/clustering/silhouette.js';
+import { chooseCount } from '../../src/papers/clustering/tree-cut.js';
+import { eigenspace } from '../../src/papers/models/eigenspace.js';
+import { glrDistances } from '../../src/papers/models/likelihood-ratios.js';
 import { Random } from '../../src/random.js';
-import { Engine } from '../../src/wasm/engine.js';
-import { centreRows } from '../../src/wasm/rows.js';
+import { Engine } from '../../src/runtime/engine.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 import { cosine, plantedVectors, sum } from '../support/vectors.js';
 

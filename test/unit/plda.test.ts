@@ -1,9 +1,9 @@
 import { determinant, Matrix, pseudoInverse, solve } from 'ml-matrix';
 import { expect, test } from 'vitest';
-import { fromDense, scorePairs, toDense } from '../../src/models/plda.js';
-import { PldaTrainer } from '../../src/models/plda-training.js';
+import { fromDense, scorePairs, toDense } from '../../src/papers/models/plda.js';
+import { PldaTrainer } from '../../src/papers/models/plda-training.js';
 import { Random } from '../../src/random.js';
-import { Arena } from '../../src/wasm/arena.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 
 const arena = Arena.create();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Arena } from '../../src/wasm/arena.js';
-import { dotRows, packedRowRange, packRows, quantise, quantisedRange } from '../../src/wasm/quantised.js';
+import { dotRows, packedRowRange, packRows, quantise, quantisedRange } from '../../src/numeric/quantised.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 
 const arena = Arena.create();

@@ -2,9 +2,9 @@ import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, sy
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkOutputs, writeAtomically, writeTogether } from '../../src/tables/output.js';
-import { readLabels, readResult } from '../../src/tables/read-results.js';
-import { formatResult, writeResult } from '../../src/tables/write-results.js';
+import { readLabels, readResult } from '../../src/formats/read-results.js';
+import { checkOutputs, writeAtomically, writeTogether } from '../../src/store/output.js';
+import { formatResult, writeResult } from '../../src/store/write-results.js';
 import { folderWith } from '../support/files.js';
 
 const rowOf = (path, speaker, more = {}) => ({

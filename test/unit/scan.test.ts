@@ -4,12 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { Random } from '../../src/random.js';
-import { decodeClip } from '../../src/scan/samples.js';
-import { streamClips } from '../../src/scan/scan.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { withEngine } from '../../src/wasm/engine.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { withEngine } from '../../src/runtime/engine.js';
+import { decodeClip } from '../../src/speech/scan/samples.js';
+import { streamClips } from '../../src/speech/scan/scan.js';
 import { expectClose } from '../support/arrays.js';
-import { audioFolder, FILTERBANK, joined, scan } from '../support/audio.js';
+import { audioFolder, FILTERBANK, joined, scan, testExtractor } from '../support/audio.js';
 
 const { folder, save } = audioFolder();
 const saveWav = (name, samples) => save(name, encodeWav(samples, 16000));
@@ -67,7 +67,7 @@ test.skipIf(process.platform === 'win32')('a FIFO without a writer is refused at
 
 test.each(['throw', 'exit', 'hang'])('a worker that fails by a %s costs that file alone', async (fault) => {
   const clips = [lowPath, saveWav('fatal.wav', low.subarray(0, 12000)), highPath].map((path) => ({ path }));
-  const request = { id: '../test/support/extractor#faulty', settings: { filterbank: FILTERBANK, fault } };
+  const request = { id: testExtractor('faulty'), settings: { filterbank: FILTERBANK, fault } };
   const rows = [];
   const keep = (batch) => void rows.push(...batch);
   await withEngine({ threads: 1 }, (engine) =>

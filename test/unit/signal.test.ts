@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Resampler } from '../../src/audio/resampler.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { copy, mean, peak, resampleInto, scatterInto } from '../../src/wasm/signal.js';
+import { copy, mean, peak, resampleInto, scatterInto } from '../../src/numeric/signal.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { expectClose, forAll, randomMatrix, size } from '../support/arrays.js';
 import { joined, rms } from '../support/audio.js';
 

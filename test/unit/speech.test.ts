@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
-import { prepareFilterbank } from '../../src/features/filterbank.js';
-import { extractFrames, NOT_FINITE, SILENT, TOO_SHORT } from '../../src/features/frames.js';
-import { NOISE, TONE } from '../../src/features/screen.js';
+import { argmax, countAbove, residualVariance, selectAbove, whitenBands } from '../../src/numeric/speech.js';
 import { Random } from '../../src/random.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { argmax, countAbove, residualVariance, selectAbove, whitenBands } from '../../src/wasm/speech.js';
+import { Arena } from '../../src/runtime/arena.js';
+import { prepareFilterbank } from '../../src/speech/filterbank.js';
+import { extractFrames, NOT_FINITE, SILENT, TOO_SHORT } from '../../src/speech/frames.js';
+import { NOISE, TONE } from '../../src/speech/screen.js';
 import { expectClose, forAll, size, toRows } from '../support/arrays.js';
 import { FILTERBANK, joined, rms } from '../support/audio.js';
 

@@ -1,11 +1,11 @@
 import { Matrix as Dense, solve as plainSolve } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { identity } from '../../src/clustering/members.js';
-import { Arena } from '../../src/wasm/arena.js';
-import { factorise, packTriangle, solve, solveForward } from '../../src/wasm/cholesky.js';
-import { withDeltas } from '../../src/wasm/deltas.js';
-import { multiply, transposed } from '../../src/wasm/matrix.js';
-import { emptyRanking, offer } from '../../src/wasm/select.js';
+import { factorise, packTriangle, solve, solveForward } from '../../src/numeric/cholesky.js';
+import { withDeltas } from '../../src/numeric/deltas.js';
+import { multiply, transposed } from '../../src/numeric/matrix.js';
+import { emptyRanking, offer } from '../../src/numeric/select.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { expectClose, forAll, randomMatrix, size, toRows } from '../support/arrays.js';
 import { sum } from '../support/vectors.js';
 

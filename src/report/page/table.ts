@@ -1,4 +1,4 @@
-import { type Cell, guardCell } from '../../tables/csv.js';
+import { type Cell, guardCell } from '../../formats/csv.js';
 import type { Clip } from './model.js';
 
 const PARTS = ['start', 'end', 'channel', 'id'] as const;

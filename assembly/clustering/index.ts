@@ -1,4 +1,0 @@
-export * from './argmin';
-export * from './complete';
-export * from './levels';
-export * from './ward';

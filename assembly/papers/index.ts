@@ -1,0 +1,3 @@
+export * from './complete';
+export * from './levels';
+export * from './ward';

@@ -1,3 +1,0 @@
-export * from './cholesky';
-export * from './deltas';
-export * from './select';

@@ -1,0 +1,162 @@
+// The default back end: vectors to speakers.
+import { VoicesortError } from '../errors.js';
+import { type Matrix, row } from '../numeric/matrix.js';
+import { copy } from '../numeric/signal.js';
+import { normaliseRows } from '../numeric/vector.js';
+import { mix, Random } from '../random.js';
+import type { Arena } from '../runtime/arena.js';
+import type { Engine } from '../runtime/engine.js';
+import type { Block } from '../runtime/task.js';
+import { assess } from './confidence.js';
+import { honourCount } from './count.js';
+import { fullnessOf } from './evidence.js';
+import type { Grouping, SpeakerCount } from './grouping.js';
+import type { Sorting } from './groups.js';
+import { renumber } from './members.js';
+import type { Outcome } from './sort.js';
+import { sortAndSubdivide } from './subdivide.js';
+import { isSwayed, SWAY_SAMPLE } from './sway.js';
+
+export interface GroupOptions extends SpeakerCount {
+  /** Per row, the index of its name, or −1. Labels below the number of names are those names. */
+  known?: Int32Array;
+  /** Per row, its seconds of speech. Without it, or at 0, a clip counts as long. */
+  speech?: ArrayLike<number>;
+  seed?: number;
+  /** Uses no index, however many rows there are. */
+  exact?: boolean;
+}
+
+/** Some rows of the vectors, and the columns on which to compare them. */
+export interface Pass {
+  rows: Int32Array;
+  view: Block;
+  steady?: Block;
+}
+
+interface Sorted {
+  rows: Int32Array;
+  sorting: Sorting;
+  outcome: Outcome;
+}
+
+/** Comparisons per query in a neighbour search. */
+const BUDGET = 6144;
+const MOST_ROWS = 2 ** 24;
+
+/** Shuffles rows by a hash of their values, so that neither the order nor the names of clips can sway a tie. */
+function inOwnOrder({ cols, data }: Matrix, rows: Int32Array): Int32Array {
+  const bits = new Int32Array(data.buffer, data.byteOffset, data.length);
+  const keys = new Float64Array(rows.length);
+  for (let place = 0; place < rows.length; place++) {
+    let hash = 0;
+    for (let at = rows[place] * cols, end = at + Math.min(cols, 32); at < end; at++)
+      hash = (Math.imul(hash, 31) + bits[at]) | 0;
+    keys[place] = (mix(hash) >>> 3) * MOST_ROWS + place;
+  }
+  keys.sort();
+  return rows.map((_, i) => rows[keys[i] % MOST_ROWS]);
+}
+
+const paddedWidth = ({ from, to }: Block): number => 8 * Math.ceil((to - from) / 8);
+
+function unitRows(arena: Arena, vectors: Matrix, rows: Int32Array, view: Block): Matrix {
+  const out = arena.matrix(rows.length, paddedWidth(view));
+  for (let i = 0; i < rows.length; i++) copy(arena, row(vectors, rows[i]).subarray(view.from, view.to), row(out, i));
+  normaliseRows(arena, out);
+  return out;
+}
+
+/** Sorts on the steady view alone where the main one would mislead. The rows are in random order. */
+function withBestView(arena: Arena, vectors: Matrix, pass: Pass): Pass {
+  const { rows, view, steady } = pass;
+  if (!steady) return pass;
+  const sample = rows.subarray(0, SWAY_SAMPLE);
+  const swayed = arena.scope((scratch) =>
+    isSwayed(scratch, unitRows(scratch, vectors, sample, view), unitRows(scratch, vectors, sample, steady)),
+  );
+  return swayed ? { rows, view: steady } : pass;
+}
+
+function countRange(
+  { speakers, minSpeakers, maxSpeakers }: SpeakerCount,
+  names: number,
+  unnamed: number,
+): [least: number, most: number] {
+  const [least, most] = [speakers ?? minSpeakers ?? 0, speakers ?? maxSpeakers ?? Infinity];
+  if (least > names + unnamed) {
+    throw new VoicesortError(`cannot find ${least} speakers: the usable clips allow at most ${names + unnamed}`);
+  }
+  if (most < names) throw new VoicesortError(`cannot stop at ${most} speakers: ${names} are named already`);
+  return [least, most];
+}
+
+/** Copies a pass's groups to `labels`. A group goes by its name's index, or else by `firstFree` plus one of its rows. */
+function record(labels: Int32Array, { rows, sorting }: Sorted, firstFree: number): void {
+  const titles = new Int32Array(renumber(sorting.labels)).fill(2 ** 31 - 1);
+  for (let i = 0; i < rows.length; i++) {
+    const [group, name] = [sorting.labels[i], sorting.names[i]];
+    titles[group] = Math.min(titles[group], name < 0 ? firstFree + rows[i] : name);
+  }
+  for (let i = 0; i < rows.length; i++) labels[rows[i]] = titles[sorting.labels[i]];
+}
+
+/** Each row is judged in the first pass that has it. */
+async function assessAll(labels: Int32Array, passes: readonly Sorted[]): Promise<Grouping> {
+  const grouping = { labels, confidence: new Float32Array(labels.length), runnerUp: new Int32Array(labels.length) };
+  for (const { rows, sorting, outcome } of passes.toReversed()) {
+    sorting.labels.set(rows.map((index) => labels[index]));
+    const titles = new Int32Array(renumber(sorting.labels));
+    for (let i = 0; i < rows.length; i++) titles[sorting.labels[i]] = labels[rows[i]];
+    const { confidence, rivals } = await assess(sorting, outcome);
+    for (let i = 0; i < rows.length; i++) {
+      grouping.confidence[rows[i]] = confidence[i];
+      grouping.runnerUp[rows[i]] = titles[rivals[i]] ?? -1;
+    }
+  }
+  return grouping;
+}
+
+/** Each pass adds rows, on weaker evidence, to the groups of the one before, and the last has all the rows. */
+export async function groupByVoice(
+  engine: Engine,
+  vectors: Matrix,
+  passes: readonly Pass[],
+  options: GroupOptions,
+): Promise<Grouping> {
+  const { known = new Int32Array(vectors.rows).fill(-1), speech, seed = 0 } = options;
+  const names = 1 + known.reduce((most, name) => Math.max(most, name), -1);
+  const range = countRange(options, names, known.filter((name) => name < 0).length);
+  const labels = known.map((name, i) => (name < 0 ? names + i : name));
+  const placed = known.map((name) => Number(name >= 0));
+  return engine.arena.scopeAsync(async (arena) => {
+    const done: Sorted[] = [];
+    for (const pass of passes) {
+      const { rows, view, steady } = withBestView(arena, vectors, { ...pass, rows: inOwnOrder(vectors, pass.rows) });
+      const pick = (values: Int32Array): Int32Array => rows.map((i) => values[i]);
+      const sorting: Sorting = {
+        engine,
+        points: arena.matrix(rows.length, paddedWidth(view)),
+        labels: pick(labels),
+        fullness: Float32Array.from(rows, (i) => fullnessOf(speech?.[i] || Infinity)),
+        names: pick(known),
+        pinned: pick(placed),
+        fewest: (range[0] * rows.length) / vectors.rows,
+        budget: options.exact ? Infinity : BUDGET,
+        random: new Random(seed),
+      };
+      const outcome = await arena.scopeAsync((scratch) =>
+        sortAndSubdivide(
+          sorting,
+          unitRows(scratch, vectors, rows, view),
+          steady && unitRows(arena, vectors, rows, steady),
+        ),
+      );
+      if (rows.length === vectors.rows) await honourCount(sorting, outcome.bar, ...range);
+      done.push({ rows, sorting, outcome });
+      record(labels, { rows, sorting, outcome }, names);
+      for (const index of rows) placed[index] = 1;
+    }
+    return assessAll(labels, done);
+  });
+}

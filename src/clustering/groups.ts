@@ -1,0 +1,80 @@
+import type { Matrix } from '../numeric/matrix.js';
+import { addToRow, dotOfRows } from '../numeric/vector.js';
+import type { Random } from '../random.js';
+import type { Arena } from '../runtime/arena.js';
+import type { Engine } from '../runtime/engine.js';
+import { type Bar, heightOf, shapeOf } from './bar.js';
+import { renumber } from './members.js';
+
+/** Clips on their way into groups. The steps change `labels` in place. */
+export interface Sorting {
+  engine: Engine;
+  /** Unit rows. */
+  points: Matrix;
+  labels: Int32Array;
+  /** Per clip; see `fullnessOf`. */
+  fullness: Float32Array;
+  /** Per clip, the index of the name that the user gave it, or −1. Groups with different names never merge. */
+  names: Int32Array;
+  /** 1 for a clip that stays in its group, because it is named or was placed on better evidence. */
+  pinned: Int32Array;
+  /** The user expects at least this many groups. */
+  fewest: number;
+  /** For `findNeighbours`. */
+  budget: number;
+  random: Random;
+}
+
+/** One entry per group. However many clips a group has, this is all that is kept of it. */
+export interface Groups {
+  /** The sum of its points, times `scales`. The dot product of two keys is close to their score, and never above it. */
+  keys: Matrix;
+  scales: Float32Array;
+  /** The squared length of the sum. */
+  squares: Float32Array;
+  sizes: Int32Array;
+  /** The sum over its clips. */
+  fullness: Float32Array;
+  names: Int32Array;
+  pinned: Int32Array;
+}
+
+/** Renumbers the labels from 0, and sums each group. */
+export function groupsOf(arena: Arena, { points, labels, fullness, names, pinned }: Sorting, bar: Bar): Groups {
+  const count = renumber(labels);
+  const groups: Groups = {
+    keys: arena.matrix(count, points.cols),
+    scales: arena.f32(count),
+    squares: arena.f32(count),
+    sizes: arena.i32(count),
+    fullness: arena.f32(count),
+    names: arena.i32(count).fill(-1),
+    pinned: arena.i32(count),
+  };
+  const { keys, scales, squares, sizes } = groups;
+  for (let i = 0; i < labels.length; i++) {
+    const group = labels[i];
+    addToRow(arena, keys, group, points, i);
+    sizes[group]++;
+    groups.fullness[group] += fullness[i];
+    groups.pinned[group] += pinned[i];
+    groups.names[group] = Math.max(groups.names[group], names[i]);
+  }
+  for (let group = 0; group < count; group++) {
+    squares[group] = dotOfRows(arena, keys, group, keys, group);
+    const shape = shapeOf(bar, sizes[group], squares[group]);
+    scales[group] = 1 / (sizes[group] * Math.sqrt(heightOf(bar, shape, shape)));
+    addToRow(arena, keys, group, keys, group, scales[group], 0);
+  }
+  return groups;
+}
+
+/** Two groups that each hold pinned clips merge only when free clips outnumber those. */
+export function mayMerge(
+  { names, pinned, sizes }: Pick<Groups, 'names' | 'pinned' | 'sizes'>,
+  a: number,
+  b: number,
+): boolean {
+  if (names[a] >= 0 && names[b] >= 0) return false;
+  return pinned[a] === 0 || pinned[b] === 0 || 2 * (pinned[a] + pinned[b]) < sizes[a] + sizes[b];
+}

@@ -1,0 +1,162 @@
+// What a collection says of itself.
+
+import { type Cholesky, factorise, packTriangle } from '../numeric/cholesky.js';
+import { type Matrix, row, rowRange } from '../numeric/matrix.js';
+import { dotRows, packRows } from '../numeric/quantised.js';
+import { scatter } from '../numeric/scatter.js';
+import { addToRow, dot, normaliseRows, scale } from '../numeric/vector.js';
+import type { Arena } from '../runtime/arena.js';
+import { beatsChance } from './evidence.js';
+import { sizesOf } from './members.js';
+import { TUNING } from './tuning.js';
+
+/** A group counts as this many clips at most, so that a talkative speaker does not stand for the whole collection. */
+const FULL_VOICE = 8;
+/** Fewer groups than this may be one person's sessions. */
+const SEVERAL_VOICES = 3.5;
+const PRIOR_CLIPS = 10;
+/** Two unrelated vectors of most voice models have a cosine whose deviation is in this range. */
+const USUAL_NOISE = [0.075, 0.115];
+const NOISE_SAMPLE = 128;
+const COPY = 0.98;
+const COVARIANCE_SAMPLE = 8192;
+/** The degrees of freedom at which the covariance is first used, and at which it gets half its weight. */
+const LEAST_FREEDOM = 100;
+const HALF_FREEDOM = 300;
+const MOST_WHITENED = 1024;
+
+export interface Survey {
+  /** One row: the mean of the voices. */
+  mean: Matrix;
+  /** Its squared length, and the variance of the groups around it. */
+  square: number;
+  spread: number;
+  /** How many voices there are, in effect: rare ones count less. */
+  voices: number;
+  /** The same without each group's first clip. */
+  repeated: number;
+  /** The share of clips that are alone in their group. */
+  lone: number;
+  /** The share of groups that have few clips. */
+  rare: number;
+}
+
+/** The number of equal shares that would be as concentrated as these. */
+export function effectiveCount(shares: Int32Array): number {
+  const sum = shares.reduce((total, share) => total + share, 0);
+  return sum && sum ** 2 / shares.reduce((total, share) => total + share ** 2, 0);
+}
+
+/** `labels` have no gaps. */
+export function survey(arena: Arena, vectors: Matrix, labels: Int32Array): Survey {
+  const sizes = sizesOf(labels);
+  const weights = sizes.map((size) => Math.min(size, FULL_VOICE));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const mean = arena.matrix(1, vectors.cols);
+  for (let i = 0; i < labels.length; i++)
+    addToRow(arena, mean, 0, vectors, i, weights[labels[i]] / sizes[labels[i]] / total);
+  const square = dot(arena, mean.data, mean.data);
+  const spread = typicalSimilarity(arena, vectors, labels, 1) - square;
+  // One voice, once centred, falls into chance groups, or into a few sessions and many splinters. Both pass for many
+  // voices, but leave a long mean.
+  const isChance =
+    spread < (square > TUNING.oneVoice ? 1 : TUNING.distinct) * square &&
+    !beatsChance(sizes, spread / (1 - square), vectors.cols);
+  const most = isChance ? 1 : effectiveCount(sizes) * Math.max(1, (TUNING.coherent / square) ** 2);
+  return {
+    mean,
+    square,
+    spread,
+    voices: Math.min(most, effectiveCount(weights)),
+    repeated: Math.min(most, effectiveCount(weights.map((weight) => weight - 1))),
+    lone: sizes.filter((size) => size === 1).length / labels.length,
+    rare: sizes.filter((size) => size < FULL_VOICE).length / sizes.length,
+  };
+}
+
+function sumsOf(arena: Arena, vectors: Matrix, labels: Int32Array, count: number): Matrix {
+  const sums = arena.matrix(count, vectors.cols);
+  for (let i = 0; i < labels.length; i++) addToRow(arena, sums, labels[i], vectors, i);
+  return sums;
+}
+
+/** The mean similarity of a clip to the others in its group, drawn toward the usual by `prior` clips. */
+export function typicalSimilarity(arena: Arena, points: Matrix, labels: Int32Array, prior = PRIOR_CLIPS): number {
+  const sizes = sizesOf(labels);
+  let [sum, clips] = [prior * TUNING.typical, prior];
+  arena.scope((scratch) => {
+    const sums = sumsOf(scratch, points, labels, sizes.length);
+    for (const [group, size] of sizes.entries()) {
+      if (size < 2) continue;
+      sum += (dot(scratch, row(sums, group), row(sums, group)) - size) / (size - 1);
+      clips += size;
+    }
+  });
+  return Math.max(0.01, sum / clips);
+}
+
+/**
+ * The share of the mean to take off. The mean of one voice is that voice, and stays. The mean of many is their channel,
+ * and half of it goes at `half` voices. More goes if several distinct voices have much in common.
+ */
+export function centringOf({ square, spread }: Survey, voices: number, half: number): number {
+  const share = voices ** 3 / (voices ** 3 + half ** 3);
+  // The part of the mean that so many unrelated voices would have by themselves.
+  const expected = spread / (voices - 1);
+  const isChannel =
+    voices >= SEVERAL_VOICES &&
+    spread > TUNING.distinct * square &&
+    square - expected > TUNING.alike * (square + spread);
+  return isChannel ? Math.max(share, 1 - Math.sqrt(expected / square)) : share;
+}
+
+/**
+ * How much more alike by chance these points are than usual: above 1 when they span few dimensions. It is measured
+ * on the steps from points to their nearest neighbours, which hold little of the voices. The rows are in random order.
+ */
+export function noiseOf(arena: Arena, points: Matrix): number {
+  return arena.scope((scratch) => {
+    const sample = rowRange(points, 0, Math.min(points.rows, NOISE_SAMPLE));
+    const cosines = dotRows(scratch, sample, packRows(scratch, sample));
+    const steps = scratch.matrix(sample.rows, sample.cols);
+    let count = 0;
+    for (let i = 1; i < sample.rows; i++) {
+      // Looking back only, so that no step is taken twice.
+      const earlier = row(cosines, i).subarray(0, i);
+      const nearest = earlier.indexOf(
+        earlier.reduce((best, cosine) => (cosine < COPY ? Math.max(best, cosine) : best), -2),
+      );
+      if (nearest < 0) continue;
+      addToRow(scratch, steps, count, sample, i);
+      addToRow(scratch, steps, count++, sample, nearest, -1);
+    }
+    if (count < 8) return 1;
+    const taken = rowRange(steps, 0, count);
+    normaliseRows(scratch, taken);
+    const magnitudes = dotRows(scratch, taken, packRows(scratch, taken)).data.slice().map(Math.abs).sort();
+    // The median leaves out the count's share of 1s on the diagonal, and 1.48 turns it into a deviation.
+    const deviation = 1.48 * magnitudes[(count * (count - 1)) >> 1];
+    const excess = deviation / Math.min(Math.max(deviation, USUAL_NOISE[0]), USUAL_NOISE[1]);
+    return Math.max(0.1, excess) ** (count / (count + 10));
+  });
+}
+
+/** Damps the directions in which this collection's clips differ within a voice: its words, moods or noises. */
+export function withinWhitening(arena: Arena, vectors: Matrix, labels: Int32Array): Cholesky | undefined {
+  const sizes = sizesOf(labels);
+  const freedom = labels.length - sizes.length;
+  if (freedom < LEAST_FREEDOM || vectors.cols > MOST_WHITENED) return undefined;
+  const covariance = arena.scope((scratch) => {
+    const sums = sumsOf(scratch, vectors, labels, sizes.length);
+    const residuals = scratch.matrix(Math.min(labels.length, COVARIANCE_SAMPLE), vectors.cols);
+    for (let i = 0; i < residuals.rows; i++) {
+      addToRow(scratch, residuals, i, vectors, i);
+      addToRow(scratch, residuals, i, sums, labels[i], -1 / sizes[labels[i]]);
+    }
+    const sum = scatter(scratch, residuals);
+    const trace = dot(scratch, residuals.data, residuals.data) + 1e-3;
+    scale(scratch, sum.data, (TUNING.whitening * freedom) / (freedom + HALF_FREEDOM) / trace);
+    return packTriangle(arena, sum);
+  });
+  return factorise(arena, covariance, vectors.cols, 1);
+}

@@ -1,0 +1,96 @@
+import type { Clip, ResultRow } from '../clip.js';
+import { UsageError } from '../errors.js';
+import { compareClips } from '../files/identity.js';
+import { tableBeside } from '../files/paths.js';
+import { type Input, type Inputs, readInputs } from '../inputs/inputs.js';
+import { type LabelTable, loadLabels } from '../inputs/labels.js';
+import type { MethodResult } from '../papers/method.js';
+import { PAPER_METHODS, type PaperMethodName, type PaperParameters } from '../papers/methods.js';
+import { type Engine, withEngine } from '../runtime/engine.js';
+import { checkUnnamedFiles } from '../store/kaldi-folder.js';
+import { checkOutputs } from '../store/output.js';
+import { type Format, formatOf, resultFiles, writeResult } from '../store/write-results.js';
+import { compareValues } from './collect.js';
+import { Known } from './known.js';
+import type { AudioOptions } from './options.js';
+import { type Names, rowsOf } from './rows.js';
+import { type Summary, summarise } from './summary.js';
+
+export interface ClusterOptions extends AudioOptions, PaperParameters {
+  /** `auto` by default. */
+  method?: 'auto' | PaperMethodName;
+  /** Clips whose speakers have names already. */
+  known?: LabelTable;
+  /** Also writes the result to this file. */
+  output?: string;
+  /** By default what the output's extension says, or else `csv`. */
+  format?: Format;
+  /** Also writes a page for hearing and correcting the result to this HTML file. */
+  report?: string;
+}
+
+export interface ClusterResult {
+  /** Audio in memory and bare vectors in the order given, then files by path, channel and time. */
+  rows: ResultRow[];
+  summary: Summary & { speakers: number };
+}
+
+/** The stages of `cluster`, in order. */
+export async function runCluster(input: readonly Input[], options: ClusterOptions): Promise<ClusterResult> {
+  const started = performance.now();
+  const { output, format = formatOf(output), report, signal } = options;
+  return withEngine(options, async (engine) => {
+    engine.warm(1);
+    const inputs = await engine.stage('list clips', () => readInputs(input, options));
+    engine.warm(inputs.clips.length);
+    checkVectorOptions(inputs, options);
+    const known = options.known === undefined ? undefined : new Known(await loadLabels(options.known));
+    // Stored clips are not known yet, and with none a format names all the files that it might fill.
+    const outputs = output ? resultFiles(output, format, inputs.vectorFiles.length > 0 ? [] : inputs.clips) : [];
+    checkOutputs(report ? [...outputs, report] : outputs, filesRead(inputs, options, known));
+    // Only the first two are sure to be filled from stored clips. Writing checks the others.
+    if (output) checkUnnamedFiles(inputs.vectorFiles.length > 0 ? outputs.slice(0, 2) : outputs, output);
+
+    const { result, names } = await runMethod(engine, inputs, options, known);
+    const unsorted = rowsOf(result, names);
+    const rows = unsorted.toSorted(compareClips);
+    if (output) await engine.stage('write', () => writeResult(rows, output, { format, signal }));
+    if (report) {
+      const { writeReport } = await import('../report/write.js');
+      await engine.stage('report', () => writeReport(engine, report, unsorted, result.vectors));
+    }
+    const speakers = new Set(rows.map(({ speaker }) => speaker).filter(Boolean)).size;
+    return { rows, summary: { ...summarise(result.clips, engine, started), speakers } };
+  });
+}
+
+function checkVectorOptions(
+  { clips, vectorFiles }: Inputs,
+  { method = 'auto', segment, channel }: ClusterOptions,
+): void {
+  if (vectorFiles.length === 0) return;
+  if (method !== 'auto') throw new UsageError(`--method ${method} needs audio, and ${vectorFiles[0]} holds vectors`);
+  if (clips.length === 0 && (segment || channel)) {
+    throw new UsageError('--segment and --channel cannot cut vectors; give them to embed');
+  }
+}
+
+function* filesRead({ clips, vectorFiles, tables }: Inputs, options: ClusterOptions, known?: Known): Generator<string> {
+  yield* [...tables, ...vectorFiles, ...vectorFiles.map(tableBeside)];
+  yield* [options.model, options.known].filter((path) => typeof path === 'string');
+  for (const { path } of [...clips, ...(known?.labels ?? [])]) yield path;
+}
+
+async function runMethod(
+  engine: Engine,
+  inputs: Inputs,
+  options: ClusterOptions,
+  known?: Known,
+): Promise<{ result: MethodResult; names?: Names }> {
+  const { method = 'auto' } = options;
+  if (method === 'auto') return (await import('./speakers.js')).findSpeakers(engine, inputs, options, known);
+  // Audio in memory has no name to sort by.
+  const bySamples = (a: Clip, b: Clip): number =>
+    a.audio && b.audio ? compareValues(a.audio.samples, b.audio.samples) : compareClips(a, b);
+  return { result: await (await PAPER_METHODS[method]())(engine, inputs.clips.toSorted(bySamples), options) };
+}

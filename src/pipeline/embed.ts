@@ -1,0 +1,59 @@
+import type { ScannedClip } from '../clip.js';
+import { UsageError } from '../errors.js';
+import { tableBeside } from '../files/paths.js';
+import { type Input, readInputs } from '../inputs/inputs.js';
+import type { Matrix } from '../numeric/matrix.js';
+import { withEngine } from '../runtime/engine.js';
+import { Journal } from '../store/journal.js';
+import { checkOutputs } from '../store/output.js';
+import { parseShard, takeShard } from '../store/shards.js';
+import { checkTableIsOurs, writeVectorFile } from '../store/vector-file.js';
+import { loadVoiceModel } from './auto.js';
+import { collect } from './collect.js';
+import { embedAudio, settingsOf } from './embed-audio.js';
+import type { AudioOptions } from './options.js';
+import { type Summary, summarise } from './summary.js';
+
+export interface EmbedOptions extends AudioOptions {
+  /** `FILE.npy`. Its table goes to `FILE.csv`, and an interrupted run resumes from `FILE.npy.partial`. */
+  output?: string;
+  /** `I/N`: takes only that share of the clips. I counts from 1. */
+  shard?: string;
+}
+
+export interface EmbedResult {
+  clips: ScannedClip[];
+  /** One row for each clip whose status is `ok`, in the same order. */
+  vectors: Matrix;
+  /** Identifies the model. */
+  model: string;
+  summary: Summary;
+}
+
+/** The stages of `embed`, in order. */
+export async function runEmbed(input: readonly Input[], options: EmbedOptions): Promise<EmbedResult> {
+  const started = performance.now();
+  const { output, shard = '1/1', signal } = options;
+  parseShard(shard);
+  return withEngine(options, async (engine) => {
+    engine.warm(1);
+    const all = await engine.stage('list clips', () => readInputs(input, options));
+    if (all.vectorFiles.length > 0)
+      throw new UsageError(`${all.vectorFiles[0]} holds vectors already; embed takes audio`);
+    if (output) {
+      const read = [...all.tables, options.model ?? '', ...all.clips.map(({ path }) => path)];
+      checkOutputs([output, tableBeside(output), `${output}.partial`], read);
+      checkTableIsOurs(output);
+    }
+    const { clips, inputs } = takeShard(all.clips, shard, options);
+    const model = await loadVoiceModel(engine, options.model);
+    const journal = output ? new Journal(`${output}.partial`, clips, settingsOf(model, options)) : undefined;
+    const parts = await embedAudio(engine, clips, model, options, journal);
+    const embedded = await collect(engine.arena, [], parts, { unique: true });
+    if (output) {
+      await engine.stage('write', () => writeVectorFile(output, embedded, { model: model.id, shard, inputs }, signal));
+      await journal?.remove();
+    }
+    return { ...embedded, model: model.id, summary: summarise(embedded.clips, engine, started) };
+  });
+}

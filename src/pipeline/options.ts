@@ -1,0 +1,15 @@
+import type { ScanOptions } from '../clip.js';
+import type { EngineOptions } from '../runtime/engine.js';
+
+export interface RunOptions extends EngineOptions {
+  /** Things that a person watching would want to know, such as that the queue has lost its server. */
+  onNotice?: (message: string) => void;
+}
+
+/** How the default method turns audio into vectors. */
+export interface AudioOptions extends RunOptions, ScanOptions {
+  /** The path of a model file from `train`. */
+  model?: string;
+  /** A Redis URL: workers embed the audio. */
+  queue?: string;
+}

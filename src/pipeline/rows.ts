@@ -1,0 +1,53 @@
+import { OK, type ResultRow } from '../clip.js';
+import type { MethodResult } from '../papers/method.js';
+
+/** The speakers that `--known` gave. */
+export interface Names {
+  /** The names of the labels from 0 up. */
+  known: string[];
+  /** New speakers are numbered after this. */
+  lastNumber: number;
+}
+
+/** One row per clip, in the result's order. */
+export function rowsOf(result: MethodResult, names: Names = { known: [], lastNumber: 0 }): ResultRow[] {
+  const { labels, confidence, runnerUp } = result.grouping;
+  const speakers = speakerNames(result, names);
+  const round = (value: number, scale: number): number => Math.round(value * scale) / scale;
+  let next = 0;
+  return result.clips.map(({ path, start, end, channel, id, status, duration, speech }) => {
+    const at = status === OK ? next++ : -1;
+    const row: ResultRow = {
+      path,
+      speaker: speakers.get(labels[at]) ?? '',
+      status,
+      runnerUp: speakers.get(runnerUp[at]) ?? '',
+      duration: round(duration, 1e3),
+      speech: round(speech, 1e3),
+    };
+    if (at >= 0) row.confidence = round(confidence[at], 1e4);
+    if (start !== undefined) row.start = start;
+    if (end !== undefined) row.end = end;
+    if (channel !== undefined) row.channel = channel;
+    if (id !== undefined) row.id = id;
+    return row;
+  });
+}
+
+/** Numbers new speakers by falling speech, then by falling clip count, then by their first clip. */
+function speakerNames({ clips, grouping }: MethodResult, { known, lastNumber }: Names): Map<number, string> {
+  const totals = new Map<number, { speech: number; clips: number }>();
+  for (const [at, { speech }] of clips.filter(({ status }) => status === OK).entries()) {
+    const total = totals.get(grouping.labels[at]) ?? { speech: 0, clips: 0 };
+    totals.set(grouping.labels[at], total);
+    total.speech += speech;
+    total.clips++;
+  }
+  const fresh = [...totals].filter(([label]) => label >= known.length);
+  fresh.sort(([, a], [, b]) => b.speech - a.speech || b.clips - a.clips);
+  const names = new Map(known.entries());
+  for (const [rank, [label]] of fresh.entries()) {
+    names.set(label, `speaker-${String(lastNumber + rank + 1).padStart(3, '0')}`);
+  }
+  return names;
+}

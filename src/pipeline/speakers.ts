@@ -1,0 +1,133 @@
+// The default method over everything that it takes: audio, stored vectors and known speakers.
+
+import type { Embedded } from '../clip.js';
+import { type Clip, OK, type ScannedClip } from '../clip.js';
+import { VoicesortError } from '../errors.js';
+import { clipKey, describeClip, groupBy, holds } from '../files/identity.js';
+import { realPathCache } from '../files/paths.js';
+import type { Inputs } from '../inputs/inputs.js';
+import type { MethodOptions, MethodResult } from '../papers/method.js';
+import type { Engine } from '../runtime/engine.js';
+import { missingChannel } from '../speech/scan/samples.js';
+import { groupVectors, loadVoiceModel, type VoiceModel } from './auto.js';
+import { collect, keepRows, type Stored } from './collect.js';
+import { embedAudio } from './embed-audio.js';
+import type { Known } from './known.js';
+import type { AudioOptions } from './options.js';
+import type { Names } from './rows.js';
+
+export async function findSpeakers(
+  engine: Engine,
+  inputs: Inputs,
+  options: AudioOptions & MethodOptions,
+  known?: Known,
+): Promise<{ result: MethodResult; names?: Names }> {
+  const { embedded, own, examples } = await gather(engine, inputs, options, known);
+  const named = known?.assign(embedded.clips);
+  const { speakers, minSpeakers, maxSpeakers, seed } = options;
+  const speech = own ? embedded.clips.filter(({ status }) => status === OK).map((clip) => clip.speech) : undefined;
+  const how = { speakers, minSpeakers, maxSpeakers, own, speech, seed, known: named?.indices };
+  const grouping = await engine.stage('group', () => groupVectors(engine, embedded.vectors, how));
+  return { result: without({ ...embedded, grouping }, examples), names: named?.names };
+}
+
+async function gather(
+  engine: Engine,
+  { clips, vectorFiles }: Inputs,
+  options: AudioOptions,
+  known?: Known,
+): Promise<{ embedded: Embedded; own: boolean; examples: Set<Clip> }> {
+  const files =
+    vectorFiles.length > 0
+      ? await engine.stage('read tables', async () => (await import('./stored.js')).openStored(vectorFiles, clips))
+      : [];
+  const own = files.every(({ model }) => model !== undefined);
+  let model: VoiceModel | undefined;
+  const embedClips = async (wanted: Clip[], how: AudioOptions): Promise<Embedded[]> => {
+    model ??= await loadVoiceModel(engine, options.model);
+    if (files.length > 0 && files[0].model !== model.id) {
+      const maker = own ? `the model ${files[0].model}` : 'another program, or has lost its table,';
+      throw new VoicesortError(
+        `${files[0].path} was made by ${maker} and cannot be compared with vectors of the model ${model.id}`,
+      );
+    }
+    return embedAudio(engine, wanted, model, how);
+  };
+  const parts = clips.length > 0 || options.model ? await embedClips(notStored(clips, files, options), options) : [];
+
+  const absent = known?.examples([...files, ...parts].flatMap((part) => part.clips)) ?? [];
+  const extra = own && absent.length > 0 ? await embedExamples(absent, options, embedClips) : [];
+  const examples = extra.flatMap((part) => part.clips);
+  const unused = own
+    ? examples.filter(({ status }) => status !== OK)
+    : absent.map((clip) => ({ ...clip, status: 'it has no vector' }));
+  if (unused.length > 0) {
+    options.onNotice?.(
+      `${unused.length} of the known clips cannot be used, such as ${describeClip(unused[0])}: ${unused[0].status}`,
+    );
+  }
+  const embedded = await engine.stage('gather vectors', () =>
+    collect(engine.arena, files, [...parts, ...extra], { unique: own, anonymous: true, onNotice: options.onNotice }),
+  );
+  return { embedded, own, examples: new Set(examples) };
+}
+
+/** An example stays whole, and both sides of a call are not one person. A mono example serves for any channel. */
+async function embedExamples(
+  examples: Clip[],
+  { channel }: AudioOptions,
+  embedClips: (wanted: Clip[], how: AudioOptions) => Promise<Embedded[]>,
+): Promise<Embedded[]> {
+  if (typeof channel !== 'number') return embedClips(examples, {});
+  const parts = await embedClips(examples, { channel });
+  const isMono = ({ status }: ScannedClip): boolean => status === missingChannel(channel, 1);
+  const mono = new Set(parts.flatMap(({ clips }) => clips.filter(isMono)).map(({ path }) => path));
+  const again = examples.filter(({ path }) => mono.has(path));
+  return [
+    ...parts.map((part) => ({ ...part, clips: part.clips.filter((clip) => !isMono(clip)) })),
+    ...(again.length > 0 ? await embedClips(again, {}) : []),
+  ];
+}
+
+/** The clips that have no stored vector, whole or in parts, under the names that the stored tables give their files. */
+function notStored(clips: Clip[], files: Stored[], { segment, channel, onNotice }: AudioOptions): Clip[] {
+  if (files.length === 0) return clips;
+  const real = realPathCache();
+  const stored = files.flatMap((file) => file.clips);
+  const names = new Map(stored.map(({ path }) => [real(path), path]));
+  const usable = stored.filter(({ status }) => status === OK);
+  const [keys, byFile] = [new Set(usable.map(clipKey)), groupBy(usable, ({ path }) => path)];
+  const fresh: Clip[] = [];
+  const keptAsCut: Clip[] = [];
+  for (const clip of clips) {
+    const path = names.get(real(clip.path)) ?? clip.path;
+    const wanted = { ...clip, path, channel: clip.channel ?? (typeof channel === 'number' ? channel : undefined) };
+    const same = keys.has(clipKey(wanted));
+    // A stored mix has every channel in it.
+    const isInside = (part: Clip): boolean => holds(wanted, { ...part, channel: part.channel ?? wanted.channel });
+    if (!same && !byFile.get(path)?.some(isInside)) fresh.push({ ...clip, path });
+    else if (!same || segment || channel === 'each') keptAsCut.push(clip);
+  }
+  if (keptAsCut.length > 0) {
+    const first = describeClip(keptAsCut[0]);
+    onNotice?.(
+      `${keptAsCut.length} of the clips keep the segments and channels of their stored vectors, such as ${first}`,
+    );
+  }
+  return fresh;
+}
+
+function without(result: MethodResult, dropped: Set<Clip>): MethodResult {
+  if (dropped.size === 0) return result;
+  const { clips, vectors, grouping } = result;
+  const kept = clips.filter(({ status }) => status === OK).flatMap((clip, at) => (dropped.has(clip) ? [] : [at]));
+  return {
+    clips: clips.filter((clip) => !dropped.has(clip)),
+    vectors: keepRows(vectors, kept),
+    grouping: {
+      labels: Int32Array.from(kept, (at) => grouping.labels[at]),
+      confidence: Float32Array.from(kept, (at) => grouping.confidence[at]),
+      runnerUp: Int32Array.from(kept, (at) => grouping.runnerUp[at]),
+    },
+  };
+}

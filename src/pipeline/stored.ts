@@ -1,0 +1,44 @@
+import type { Clip } from '../clip.js';
+import { groupBy } from '../files/identity.js';
+import { isNumbered, realPath } from '../files/paths.js';
+import { checkVectorFiles } from '../store/shards.js';
+import { openVectorFile, readVectors, type VectorFile, withoutAudio } from '../store/vector-file.js';
+import type { Stored } from './collect.js';
+
+/**
+ * Reads the tables of `.npy` files and checks that they belong together. Rows with no table are numbered on from 0.
+ * Audio in memory, in the files and then among the `fresh` clips, is renumbered in place where its numbers are taken.
+ */
+export async function openStored(
+  paths: string[],
+  fresh: Clip[],
+): Promise<(Stored & { path: string; model?: string })[]> {
+  const files: VectorFile[] = [];
+  for (const path of paths) files.push(await openVectorFile(path));
+  checkVectorFiles(files);
+  const distinct = [...groupBy(files, ({ path }) => realPath(path)).values()].map(([file]) => file);
+  const own = distinct.filter(({ stamp }) => stamp);
+  // The shards of a collection were numbered together.
+  const runs = groupBy(own, (file) => (file.stamp?.shard === '1/1' ? file : file.stamp?.inputs));
+  numberOn([...[...runs.values()].map((run) => run.flatMap(({ clips = [] }) => clips)), fresh]);
+  let next = 0;
+  return distinct.map((file) => ({
+    path: file.path,
+    model: file.stamp?.model,
+    cols: file.cols,
+    clips: file.clips ?? Array.from({ length: file.rows }, () => withoutAudio({ path: String(next++) })),
+    read: (out) => readVectors(file, out),
+  }));
+}
+
+function numberOn(runs: Clip[][]): void {
+  let free = 0;
+  for (const run of runs) {
+    const numbered = run.filter(({ path }) => isNumbered(path));
+    const shift = numbered.reduce((most, { path }) => Math.max(most, free - Number(path)), 0);
+    for (const clip of numbered) {
+      clip.path = String(Number(clip.path) + shift);
+      free = Math.max(free, Number(clip.path) + 1);
+    }
+  }
+}

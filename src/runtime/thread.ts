@@ -1,0 +1,82 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf, VoicesortError } from '../errors.js';
+import type { Runtime } from './arena.js';
+import type { TaskName } from './tasks.js';
+
+export interface ThreadData {
+  runtime: Runtime;
+  /** Counts the running task's heartbeats. */
+  pulse: Int32Array;
+}
+
+export interface Request {
+  id: TaskName;
+  input: unknown;
+}
+
+export type Reply = { output: unknown } | { error: string; expected: boolean };
+
+/** A set of one. Deno walks every element of the typed arrays in a message, but does not look into a set. */
+export type Envelope<T> = Set<T>;
+
+/** A task threw something unforeseen, took its thread down, or stopped making progress. */
+export class TaskFailure extends Error {
+  override name = 'TaskFailure';
+}
+
+/** One worker, started on first use and again after a failure. It runs one task at a time. */
+export class Thread {
+  private worker?: Worker;
+  private settle?: (reply: Reply) => void;
+  private readonly pulse = new Int32Array(new SharedArrayBuffer(4));
+
+  constructor(private readonly runtime: Runtime) {}
+
+  start(): Worker {
+    if (this.worker) return this.worker;
+    const workerData: ThreadData = { runtime: this.runtime, pulse: this.pulse };
+    // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
+    const worker = new Worker(new URL('../../dist/runtime/worker.js', import.meta.url), { workerData, execArgv: [] });
+    const died = (error: string): void => {
+      if (this.worker === worker) void this.stop(error);
+    };
+    worker.on('message', ([reply]: Envelope<Reply>) => this.worker === worker && this.settle?.(reply));
+    worker.on('error', (error) => died(messageOf(error)));
+    worker.on('exit', () => died('its thread ended'));
+    this.worker = worker;
+    return worker;
+  }
+
+  async run(request: Request, stallSeconds?: number): Promise<unknown> {
+    const watchdog = stallSeconds === undefined ? undefined : this.watch(stallSeconds);
+    const reply = await new Promise<Reply>((resolve) => {
+      this.settle = resolve;
+      this.start().postMessage(new Set([request]));
+    }).finally(() => clearInterval(watchdog));
+    if ('output' in reply) return reply.output;
+    if (reply.expected) throw new VoicesortError(reply.error);
+    void this.stop();
+    throw new TaskFailure(reply.error);
+  }
+
+  async stop(reason = 'stopped'): Promise<void> {
+    const { worker } = this;
+    this.worker = undefined;
+    this.settle?.({ error: reason, expected: false });
+    await worker?.terminate();
+  }
+
+  /** Counts ticks, not clock time, so a machine that wakes from sleep does not fail the running task. */
+  private watch(seconds: number): NodeJS.Timeout {
+    const TICKS = 4;
+    let last = Atomics.load(this.pulse, 0);
+    let quiet = 0;
+    const tick = (): void => {
+      const now = Atomics.load(this.pulse, 0);
+      quiet = now === last ? quiet + 1 : 0;
+      last = now;
+      if (quiet >= TICKS) void this.stop(`no progress for ${seconds} s`);
+    };
+    return setInterval(tick, (1000 * seconds) / TICKS);
+  }
+}

@@ -1,0 +1,154 @@
+// FILE.npy has one row per row of FILE.csv. The heading of the table's last column is the stamp:
+// `voicesort=1 model=… shard=2/8 inputs=… sha256=…`. A heading is there even when a shard has no rows.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import type { Embedded } from '../clip.js';
+import { OK, type ScannedClip } from '../clip.js';
+import { VoicesortError } from '../errors.js';
+import { readText, type TextFile, tableFolder } from '../files/files.js';
+import { pathWriter, tableBeside } from '../files/paths.js';
+import { inChunks } from '../formats/chunks.js';
+import { readList } from '../formats/lists.js';
+import { type NpyFile, npyHeader, openNpy, readNpy } from '../formats/npy.js';
+import { scannedClip } from '../formats/read-results.js';
+import { findHeader, readTable } from '../formats/table.js';
+import { row } from '../numeric/matrix.js';
+import { writeTogether } from './output.js';
+import { csvOf, partColumns } from './write-results.js';
+
+/** Raise it when an older release could not use a new table correctly. */
+const VERSION = 1;
+
+/** Where voicesort's own vectors came from. */
+export interface Origin {
+  model: string;
+  /** `I/N`. */
+  shard: string;
+  /** The same in all shards of one collection. */
+  inputs: string;
+}
+
+export interface Stamp extends Origin {
+  /** Of the values in the .npy. */
+  sha256: string;
+}
+
+export interface VectorFile extends NpyFile {
+  /** One per row, or none when there is no table. */
+  clips?: ScannedClip[];
+  /** Missing from other programs' vectors. */
+  stamp?: Stamp;
+}
+
+export async function openVectorFile(path: string): Promise<VectorFile> {
+  const file = await openNpy(path);
+  if (!existsSync(tableBeside(path))) return file;
+  const table = readText(tableBeside(path));
+  const stamp = stampOf(table);
+  const clips = stamp ? ownClips(table) : readList(table).map(withoutAudio);
+  if (clips.length !== file.rows) {
+    throw new VoicesortError(
+      `${path} has ${file.rows} rows but ${table.name} has ${clips.length}: one is half-written, or they are not a pair`,
+    );
+  }
+  return { ...file, clips, stamp };
+}
+
+/** A clip of which only the vector is known. */
+export function withoutAudio(clip: Omit<ScannedClip, 'status' | 'duration' | 'speech'>): ScannedClip {
+  return Object.assign(clip, { status: OK, duration: 0, speech: 0 });
+}
+
+function stampOf(table: TextFile): Stamp | undefined {
+  const heading = findHeader(table)?.headings.find((text) => text.startsWith('voicesort='));
+  if (!heading) return undefined;
+  const { voicesort, model, shard, inputs, sha256 } = Object.fromEntries(
+    heading.split(' ').map((pair) => pair.split('=')),
+  );
+  if (Number(voicesort) > VERSION)
+    throw new VoicesortError(`${table.name} is from a newer voicesort; upgrade to use it`);
+  if (!model || !inputs || !sha256 || !/^[1-9]\d*\/[1-9]\d*$/.test(shard)) {
+    throw new VoicesortError(`${table.name} has a damaged or cut-off header; run embed again`);
+  }
+  return { model, shard, inputs, sha256 };
+}
+
+function ownClips(table: TextFile): ScannedClip[] {
+  let next = 0;
+  return readTable(table, ['status', 'speech', 'row'], (cells) => {
+    if (cells.number('row') !== next++) throw new Error('the table is cut off, or its rows were moved or removed');
+    return scannedClip(cells);
+  });
+}
+
+/** Reads every row into `out`. */
+export async function readVectors(file: VectorFile, out: Float32Array): Promise<void> {
+  const hash = file.stamp && createHash('sha256');
+  await readNpy(file, out, (bytes) => hash?.update(bytes));
+  if (hash?.digest('hex') !== file.stamp?.sha256) {
+    throw new VoicesortError(
+      `${file.path} does not match the checksum in ${tableBeside(file.path)}: it is half-written or was changed`,
+    );
+  }
+}
+
+/** Refuses to replace a table that `embed` did not write: the user never named it as an output. */
+export function checkTableIsOurs(npy: string): void {
+  const path = tableBeside(npy);
+  if (existsSync(path) && !stampOf(readText(path))) {
+    throw new VoicesortError(`cannot write ${npy}: its table would replace ${path}; choose another name`);
+  }
+}
+
+/** Writes the vectors, with a row of zeros for each skipped clip, and the table beside them. */
+export async function writeVectorFile(
+  path: string,
+  embedded: Embedded,
+  { model, shard, inputs }: Origin,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { clips, vectors } = embedded;
+  const hash = createHash('sha256');
+  function* npy(): Generator<Uint8Array> {
+    yield npyHeader(clips.length, vectors.cols);
+    for (const bytes of valueChunks(embedded)) {
+      hash.update(bytes);
+      yield bytes;
+    }
+  }
+  // This runs once the vectors are written, so their hash is complete.
+  function* table(): Generator<string> {
+    const stamp = `voicesort=${VERSION} model=${model} shard=${shard} inputs=${inputs} sha256=${hash.digest('hex')}`;
+    const written = pathWriter(tableFolder(path));
+    let next = 0;
+    yield* csvOf<ScannedClip>(
+      {
+        path: (clip) => written(clip.path),
+        status: (clip) => clip.status,
+        ...partColumns(clips),
+        duration: (clip) => clip.duration,
+        speech: (clip) => clip.speech,
+        row: () => next++,
+        [stamp]: () => undefined,
+      },
+      clips,
+    );
+  }
+  await writeTogether(
+    [
+      [path, npy()],
+      [tableBeside(path), table()],
+    ],
+    signal,
+  );
+}
+
+function valueChunks({ clips, vectors }: Embedded): Generator<Uint8Array> {
+  let next = 0;
+  return inChunks(clips, (chunk) => {
+    const values = new Float32Array(chunk.length * vectors.cols);
+    for (const [i, { status }] of chunk.entries())
+      if (status === OK) values.set(row(vectors, next++), i * vectors.cols);
+    return new Uint8Array(values.buffer);
+  });
+}
