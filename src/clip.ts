@@ -27,7 +27,14 @@ export interface ScannedClip extends Omit<Clip, 'audio'> {
   /** Seconds of audio, and of speech in it. Both are 0 where unknown. */
   duration: number;
   speech: number;
+  /** Unset on a skipped clip, and where only another program's vector is known. */
+  bandwidth?: Bandwidth;
+  /** Its row among the vectors that it comes with. Unset on a skipped clip. */
+  row?: number;
 }
+
+/** `narrow` is speech with nothing above the telephone band. */
+export type Bandwidth = 'narrow' | 'wide';
 
 /** Clips, and one row of `vectors` for each whose status is `ok`, in the same order. */
 export interface Embedded {
@@ -35,8 +42,18 @@ export interface Embedded {
   vectors: Matrix;
 }
 
+/** Pairs clips with a matrix that has a row for each one that is `ok`, in order, and sets their `row`. */
+export function withRows(clips: ScannedClip[], vectors: Matrix): Embedded {
+  let next = 0;
+  for (const clip of clips) {
+    if (clip.status === OK) clip.row = next++;
+    else if (clip.row !== undefined) clip.row = undefined;
+  }
+  return { clips, vectors };
+}
+
 /** One row of a result. */
-export interface ResultRow extends ScannedClip {
+export interface ResultRow extends Omit<ScannedClip, 'bandwidth' | 'row'> {
   /** Empty unless the status is `ok`. */
   speaker: string;
   /** From 0 to 1; unset on a skipped clip. */

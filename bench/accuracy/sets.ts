@@ -1,14 +1,17 @@
 // Labelled vectors: the default model's for a set or a band-limited copy of it, and the x-vector yardstick's.
 import { join } from 'node:path';
-import type { Clip } from '#dist/clip.js';
+import type { Bandwidth, Clip } from '#dist/clip.js';
 import type { GroupOptions } from '#dist/clustering/group.js';
 import type { Grouping } from '#dist/clustering/grouping.js';
+import { groupVectors } from '#dist/clustering/passes.js';
+import type { Calibration } from '#dist/embedding/embedder.js';
+import { loadEmbedder } from '#dist/embedding/models.js';
 import { openNpy, readNpy } from '#dist/formats/npy.js';
 import { type Matrix, row } from '#dist/numeric/matrix.js';
 import { dot } from '#dist/numeric/vector.js';
-import { groupVectors, loadVoiceModel, streamVectors } from '#dist/pipeline/auto.js';
 import { type Engine, withEngine } from '#dist/runtime/engine.js';
 import { decodeClip } from '#dist/speech/scan/samples.js';
+import { streamClips } from '#dist/speech/scan/scan.js';
 import { readCorpus } from '../corpus.js';
 
 export interface Item {
@@ -16,12 +19,13 @@ export interface Item {
   session?: string;
   /** Seconds, for the default model's vectors. */
   speech?: number;
+  bandwidth?: Bandwidth;
   vector: Float32Array;
 }
 
 export interface VectorSet {
   items: Item[];
-  own: boolean;
+  calibration?: Calibration;
 }
 
 const RATE = 16000;
@@ -56,11 +60,13 @@ export function embedSet(
     for (const { path } of recordings)
       inputs.push(options.telephoneBand ? await bandLimited(engine, path) : { path, ...options.part });
     const items: Item[] = [];
-    await streamVectors(engine, inputs, await loadVoiceModel(engine, options.model), {}, (batch) => {
+    const { extractor, calibration } = await loadEmbedder(engine, options.model);
+    await streamClips<Float32Array>(engine, inputs, {}, extractor, (batch) => {
       for (const { index, clip, output } of batch)
-        if (output) items[index] = { ...recordings[index], speech: clip.speech, vector: output };
+        if (output)
+          items[index] = { ...recordings[index], speech: clip.speech, bandwidth: clip.bandwidth, vector: output };
     });
-    return { items: items.filter(Boolean), own: true };
+    return { items: items.filter(Boolean), calibration };
   });
 }
 
@@ -68,13 +74,21 @@ export async function xvectorSet(folder: string): Promise<VectorSet> {
   const file = await openNpy(join(folder, 'xvectors.npy'));
   const vectors: Matrix = { rows: file.rows, cols: file.cols, data: new Float32Array(file.rows * file.cols) };
   await readNpy(file, vectors.data);
-  return { items: readCorpus(folder).map((recording, i) => ({ ...recording, vector: row(vectors, i) })), own: false };
+  return { items: readCorpus(folder).map((recording, i) => ({ ...recording, vector: row(vectors, i) })) };
 }
 
-export function group(engine: Engine, { items, own }: VectorSet, options: GroupOptions = {}): Promise<Grouping> {
+export function group(
+  engine: Engine,
+  { items, calibration }: VectorSet,
+  options: GroupOptions = {},
+): Promise<Grouping> {
   return engine.arena.scopeAsync((scratch) => {
     const vectors = scratch.matrix(items.length, items[0].vector.length);
     for (const [i, { vector }] of items.entries()) row(vectors, i).set(vector);
-    return groupVectors(engine, vectors, { own, speech: items.map(({ speech = 0 }) => speech), ...options });
+    return groupVectors(engine, vectors, {
+      calibration,
+      clips: items.map(({ speech = 0, bandwidth }) => ({ speech, bandwidth })),
+      ...options,
+    });
   });
 }

@@ -2,10 +2,10 @@
 // Usage: npm run bench:scale [-- SIZE...]
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupVectors } from '#dist/clustering/passes.js';
 import { npyHeader } from '#dist/formats/npy.js';
 import { evaluate, readResult, scoreLabels } from '#dist/index.js';
 import type { Matrix } from '#dist/numeric/matrix.js';
-import { groupVectors } from '#dist/pipeline/auto.js';
 import { withEngine } from '#dist/runtime/engine.js';
 import { describeMachine } from '../machine.js';
 import { type Cell, markdownTable } from '../table.js';
@@ -18,8 +18,7 @@ const TRAIN = '../shared/corpora/train';
 function exactLabels({ rows, cols, data }: Matrix): Promise<Int32Array> {
   return withEngine(
     {},
-    async (engine) =>
-      (await groupVectors(engine, engine.arena.matrix(rows, cols, data), { own: false, exact: true })).labels,
+    async (engine) => (await groupVectors(engine, engine.arena.matrix(rows, cols, data), { exact: true })).labels,
   );
 }
 

@@ -43,7 +43,7 @@ export async function train(
   return withEngine(options, async (engine) => {
     const { bytes, clips } =
       method === 'auto'
-        ? await (await import('../embedding/ivector/train.js')).trainVoiceModel(engine, labelled, { seed })
+        ? await (await import('../embedding/ivector/train.js')).trainIvectorModel(engine, labelled, { seed })
         : await (await import('../papers/supervector-training.js')).trainSupervector(
             engine,
             labelled.map(({ clip, speaker }) => ({ ...clip, speaker })),

@@ -1,13 +1,13 @@
+import { loadEmbedder } from '../embedding/models.js';
 import { VoicesortError } from '../errors.js';
 import { statOf } from '../files/files.js';
 import { realPath } from '../files/paths.js';
-import { loadVoiceModel, streamVectors } from '../pipeline/auto.js';
 import { embeddedOf } from '../pipeline/embed-audio.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { serve } from '../queue/serve.js';
 import { withEngine } from '../runtime/engine.js';
 import { version } from '../runtime/package.js';
-import type { Scanned } from '../speech/scan/scan.js';
+import { type Scanned, streamClips } from '../speech/scan/scan.js';
 import { serialise } from '../store/journal.js';
 import { checkOptions } from './options.js';
 
@@ -26,7 +26,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   if (!statOf(root)?.isDirectory()) throw new VoicesortError(`--root ${root} is not a folder`);
   await withEngine({ threads }, async (engine) => {
     engine.warm(engine.threads);
-    const model = await loadVoiceModel(engine, options.model);
+    const model = await loadEmbedder(engine, options.model);
     await serve(queue, {
       root: realPath(root),
       model: model.id,
@@ -35,8 +35,8 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       concurrency: engine.threads + 1,
       async embed(clips, scan) {
         const batches: Scanned<Float32Array>[][] = [];
-        await streamVectors(engine, clips, model, scan, (batch) => void batches.push(batch));
-        return serialise(embeddedOf(batches.flat()));
+        await streamClips<Float32Array>(engine, clips, scan, model.extractor, (batch) => void batches.push(batch));
+        return serialise(embeddedOf(batches.flat(), model));
       },
       signal,
       onNotice,

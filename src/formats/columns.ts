@@ -13,6 +13,7 @@ const HEADINGS = {
   runnerUp: 'runnerup',
   duration: 'duration dur',
   speech: 'speech',
+  bandwidth: 'bandwidth',
   row: 'row',
 };
 

@@ -1,4 +1,4 @@
-import type { Clip, ResultRow } from '../clip.js';
+import { type Clip, type ResultRow, withRows } from '../clip.js';
 import { UsageError } from '../errors.js';
 import { compareClips } from '../files/identity.js';
 import { tableBeside } from '../files/paths.js';
@@ -92,5 +92,10 @@ async function runMethod(
   // Audio in memory has no name to sort by.
   const bySamples = (a: Clip, b: Clip): number =>
     a.audio && b.audio ? compareValues(a.audio.samples, b.audio.samples) : compareClips(a, b);
-  return { result: await (await PAPER_METHODS[method]())(engine, inputs.clips.toSorted(bySamples), options) };
+  const { clips, vectors, grouping } = await (await PAPER_METHODS[method]())(
+    engine,
+    inputs.clips.toSorted(bySamples),
+    options,
+  );
+  return { result: { ...withRows(clips, vectors), grouping } };
 }

@@ -1,7 +1,7 @@
 // Vectors from files and from audio, in one matrix and in one order that the order of the inputs cannot change.
 
 import type { Embedded } from '../clip.js';
-import { OK, type ScannedClip } from '../clip.js';
+import { OK, type ScannedClip, withRows } from '../clip.js';
 import { compareClips, describeClip } from '../files/identity.js';
 import { isNumbered } from '../files/paths.js';
 import { type Matrix, row, rowRange } from '../numeric/matrix.js';
@@ -56,7 +56,10 @@ export async function collect(
     );
   }
   const order = kept.filter((entry) => !failed(entry)).map(({ at }) => at);
-  return { clips: kept.map(({ clip }) => clip), vectors: keepRows(vectors, order) };
+  return withRows(
+    kept.map(({ clip }) => clip),
+    keepRows(vectors, order),
+  );
 }
 
 async function stack(

@@ -1,30 +1,34 @@
 import type { Clip, Embedded, ScanOptions } from '../clip.js';
+import { withRows } from '../clip.js';
+import type { Embedder } from '../embedding/embedder.js';
 import { statOf } from '../files/files.js';
 import type { Settings } from '../queue/job.js';
 import type { Engine } from '../runtime/engine.js';
 import { version } from '../runtime/package.js';
-import type { Scanned } from '../speech/scan/scan.js';
+import { type Scanned, streamClips } from '../speech/scan/scan.js';
 import type { Journal } from '../store/journal.js';
-import { streamVectors, VALUES, type VoiceModel } from './auto.js';
 import type { AudioOptions } from './options.js';
 
-export function settingsOf(model: VoiceModel, { segment, channel = 'mix' }: ScanOptions): Settings {
+export function settingsOf(model: Embedder, { segment, channel = 'mix' }: ScanOptions): Settings {
   return { model: model.id, version: version(), segment, channel };
 }
 
 /** Scanned clips with their vectors in plain memory, which is freed when they are done with. */
-export function embeddedOf(batch: Scanned<Float32Array>[]): Embedded {
+export function embeddedOf(batch: Scanned<Float32Array>[], { dimension }: Embedder): Embedded {
   const outputs = batch.flatMap(({ output }) => (output ? [output] : []));
-  const data = new Float32Array(outputs.length * VALUES);
-  for (const [i, output] of outputs.entries()) data.set(output, i * VALUES);
-  return { clips: batch.map(({ clip }) => clip), vectors: { rows: outputs.length, cols: VALUES, data } };
+  const data = new Float32Array(outputs.length * dimension);
+  for (const [i, output] of outputs.entries()) data.set(output, i * dimension);
+  return withRows(
+    batch.map(({ clip }) => clip),
+    { rows: outputs.length, cols: dimension, data },
+  );
 }
 
 /** The vectors of clips, in parts that come in no order: from the journal, from the queue, and made here. */
 export async function embedAudio(
   engine: Engine,
   clips: readonly Clip[],
-  model: VoiceModel,
+  model: Embedder,
   options: AudioOptions,
   journal?: Journal,
 ): Promise<Embedded[]> {
@@ -32,7 +36,7 @@ export async function embedAudio(
   const done = (await journal?.read()) ?? new Map<string, Embedded>();
   if (done.size > 0) onNotice?.(`resuming: ${done.size} files were done by an earlier run`);
   // The empty part gives the vectors' width even when there is no clip.
-  const parts = [embeddedOf([]), ...done.values()];
+  const parts = [embeddedOf([], model), ...done.values()];
   const keep = async (batch: Embedded): Promise<void> => {
     parts.push(batch);
     await journal?.add(batch);
@@ -50,6 +54,8 @@ export async function embedAudio(
     await engine.stage('queue', () => submit(queue, model.id, jobs, { signal, onNotice, onBatch }));
   }
   const local = clips.filter((clip) => !remote.has(clip) && !done.has(clip.path));
-  await engine.stage('embed', () => streamVectors(engine, local, model, options, (batch) => keep(embeddedOf(batch))));
+  await engine.stage('embed', () =>
+    streamClips<Float32Array>(engine, local, options, model.extractor, (batch) => keep(embeddedOf(batch, model))),
+  );
   return parts;
 }

@@ -1,4 +1,5 @@
 import type { ScannedClip } from '../clip.js';
+import { loadEmbedder } from '../embedding/models.js';
 import { UsageError } from '../errors.js';
 import { tableBeside } from '../files/paths.js';
 import { type Input, readInputs } from '../inputs/inputs.js';
@@ -8,7 +9,6 @@ import { Journal } from '../store/journal.js';
 import { checkOutputs } from '../store/output.js';
 import { parseShard, takeShard } from '../store/shards.js';
 import { checkTableIsOurs, writeVectorFile } from '../store/vector-file.js';
-import { loadVoiceModel } from './auto.js';
 import { collect } from './collect.js';
 import { embedAudio, settingsOf } from './embed-audio.js';
 import type { AudioOptions } from './options.js';
@@ -46,7 +46,7 @@ export async function runEmbed(input: readonly Input[], options: EmbedOptions): 
       checkTableIsOurs(output);
     }
     const { clips, inputs } = takeShard(all.clips, shard, options);
-    const model = await loadVoiceModel(engine, options.model);
+    const model = await loadEmbedder(engine, options.model);
     const journal = output ? new Journal(`${output}.partial`, clips, settingsOf(model, options)) : undefined;
     const parts = await embedAudio(engine, clips, model, options, journal);
     const embedded = await collect(engine.arena, [], parts, { unique: true });

@@ -8,7 +8,7 @@ export interface RunOptions extends EngineOptions {
 
 /** How the default method turns audio into vectors. */
 export interface AudioOptions extends RunOptions, ScanOptions {
-  /** The path of a model file from `train`. */
+  /** `ivector`, or the path of a model file. */
   model?: string;
   /** A Redis URL: workers embed the audio. */
   queue?: string;

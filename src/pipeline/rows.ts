@@ -1,4 +1,4 @@
-import { OK, type ResultRow } from '../clip.js';
+import type { ResultRow } from '../clip.js';
 import type { MethodResult } from '../papers/method.js';
 
 /** The speakers that `--known` gave. */
@@ -14,9 +14,7 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
   const { labels, confidence, runnerUp } = result.grouping;
   const speakers = speakerNames(result, names);
   const round = (value: number, scale: number): number => Math.round(value * scale) / scale;
-  let next = 0;
-  return result.clips.map(({ path, start, end, channel, id, status, duration, speech }) => {
-    const at = status === OK ? next++ : -1;
+  return result.clips.map(({ path, start, end, channel, id, status, duration, speech, row: at = -1 }) => {
     const row: ResultRow = {
       path,
       speaker: speakers.get(labels[at]) ?? '',
@@ -37,7 +35,8 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
 /** Numbers new speakers by falling speech, then by falling clip count, then by their first clip. */
 function speakerNames({ clips, grouping }: MethodResult, { known, lastNumber }: Names): Map<number, string> {
   const totals = new Map<number, { speech: number; clips: number }>();
-  for (const [at, { speech }] of clips.filter(({ status }) => status === OK).entries()) {
+  for (const { speech, row: at } of clips) {
+    if (at === undefined) continue;
     const total = totals.get(grouping.labels[at]) ?? { speech: 0, clips: 0 };
     totals.set(grouping.labels[at], total);
     total.speech += speech;

@@ -1,7 +1,10 @@
 // The default method over everything that it takes: audio, stored vectors and known speakers.
 
 import type { Embedded } from '../clip.js';
-import { type Clip, OK, type ScannedClip } from '../clip.js';
+import { type Clip, OK, type ScannedClip, withRows } from '../clip.js';
+import { groupVectors } from '../clustering/passes.js';
+import type { Calibration, Embedder } from '../embedding/embedder.js';
+import { bundledName, calibrationOf, loadEmbedder } from '../embedding/models.js';
 import { VoicesortError } from '../errors.js';
 import { clipKey, describeClip, groupBy, holds } from '../files/identity.js';
 import { realPathCache } from '../files/paths.js';
@@ -9,7 +12,6 @@ import type { Inputs } from '../inputs/inputs.js';
 import type { MethodOptions, MethodResult } from '../papers/method.js';
 import type { Engine } from '../runtime/engine.js';
 import { missingChannel } from '../speech/scan/samples.js';
-import { groupVectors, loadVoiceModel, type VoiceModel } from './auto.js';
 import { collect, keepRows, type Stored } from './collect.js';
 import { embedAudio } from './embed-audio.js';
 import type { Known } from './known.js';
@@ -22,11 +24,11 @@ export async function findSpeakers(
   options: AudioOptions & MethodOptions,
   known?: Known,
 ): Promise<{ result: MethodResult; names?: Names }> {
-  const { embedded, own, examples } = await gather(engine, inputs, options, known);
+  const { embedded, calibration, examples } = await gather(engine, inputs, options, known);
   const named = known?.assign(embedded.clips);
   const { speakers, minSpeakers, maxSpeakers, seed } = options;
-  const speech = own ? embedded.clips.filter(({ status }) => status === OK).map((clip) => clip.speech) : undefined;
-  const how = { speakers, minSpeakers, maxSpeakers, own, speech, seed, known: named?.indices };
+  const clips = embedded.clips.filter(({ row }) => row !== undefined);
+  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed, known: named?.indices };
   const grouping = await engine.stage('group', () => groupVectors(engine, embedded.vectors, how));
   return { result: without({ ...embedded, grouping }, examples), names: named?.names };
 }
@@ -36,19 +38,20 @@ async function gather(
   { clips, vectorFiles }: Inputs,
   options: AudioOptions,
   known?: Known,
-): Promise<{ embedded: Embedded; own: boolean; examples: Set<Clip> }> {
+): Promise<{ embedded: Embedded; calibration: Calibration; examples: Set<Clip> }> {
   const files =
     vectorFiles.length > 0
       ? await engine.stage('read tables', async () => (await import('./stored.js')).openStored(vectorFiles, clips))
       : [];
   const own = files.every(({ model }) => model !== undefined);
-  let model: VoiceModel | undefined;
+  let model: Embedder | undefined;
   const embedClips = async (wanted: Clip[], how: AudioOptions): Promise<Embedded[]> => {
-    model ??= await loadVoiceModel(engine, options.model);
+    model ??= await loadEmbedder(engine, options.model ?? bundledName(files[0]?.model));
     if (files.length > 0 && files[0].model !== model.id) {
       const maker = own ? `the model ${files[0].model}` : 'another program, or has lost its table,';
       throw new VoicesortError(
-        `${files[0].path} was made by ${maker} and cannot be compared with vectors of the model ${model.id}`,
+        `${files[0].path} was made by ${maker} and cannot be compared with vectors of the model ${model.id}` +
+          (own ? `; give --model ${bundledName(files[0].model) ?? "with that model's file"}` : ''),
       );
     }
     return embedAudio(engine, wanted, model, how);
@@ -69,7 +72,8 @@ async function gather(
   const embedded = await engine.stage('gather vectors', () =>
     collect(engine.arena, files, [...parts, ...extra], { unique: own, anonymous: true, onNotice: options.onNotice }),
   );
-  return { embedded, own, examples: new Set(examples) };
+  const calibration = model?.calibration ?? (await calibrationOf(engine, files[0]?.model));
+  return { embedded, calibration, examples: new Set(examples) };
 }
 
 /** An example stays whole, and both sides of a call are not one person. A mono example serves for any channel. */
@@ -120,10 +124,12 @@ function notStored(clips: Clip[], files: Stored[], { segment, channel, onNotice 
 function without(result: MethodResult, dropped: Set<Clip>): MethodResult {
   if (dropped.size === 0) return result;
   const { clips, vectors, grouping } = result;
-  const kept = clips.filter(({ status }) => status === OK).flatMap((clip, at) => (dropped.has(clip) ? [] : [at]));
+  const kept = clips.flatMap((clip) => (dropped.has(clip) ? [] : (clip.row ?? [])));
   return {
-    clips: clips.filter((clip) => !dropped.has(clip)),
-    vectors: keepRows(vectors, kept),
+    ...withRows(
+      clips.filter((clip) => !dropped.has(clip)),
+      keepRows(vectors, kept),
+    ),
     grouping: {
       labels: Int32Array.from(kept, (at) => grouping.labels[at]),
       confidence: Float32Array.from(kept, (at) => grouping.confidence[at]),

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { appendFile, open, rm } from 'node:fs/promises';
 import type { Embedded } from '../clip.js';
-import { type Clip, OK, type ScannedClip } from '../clip.js';
+import { type Clip, OK, type ScannedClip, withRows } from '../clip.js';
 import { fileError, statOf } from '../files/files.js';
 import { groupBy } from '../files/identity.js';
 import { isNumbered } from '../files/paths.js';
@@ -22,7 +22,7 @@ export function serialise({ clips, vectors: { cols, data } }: Embedded): Seriali
 
 export function deserialise({ clips, cols, values }: Serialised): Embedded {
   const data = new Float32Array(new Uint8Array(Buffer.from(values, 'base64')).buffer);
-  return { clips, vectors: { rows: cols && data.length / cols, cols, data } };
+  return withRows(clips, { rows: cols && data.length / cols, cols, data });
 }
 
 /** A hash of some work: its settings, its clips, and the size and time of their files, which change when they do. */

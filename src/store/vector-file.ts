@@ -77,7 +77,8 @@ function ownClips(table: TextFile): ScannedClip[] {
   let next = 0;
   return readTable(table, ['status', 'speech', 'row'], (cells) => {
     if (cells.number('row') !== next++) throw new Error('the table is cut off, or its rows were moved or removed');
-    return scannedClip(cells);
+    const bandwidth = (['narrow', 'wide'] as const).find((name) => name === cells.text('bandwidth'));
+    return Object.assign(scannedClip(cells), bandwidth && { bandwidth });
   });
 }
 
@@ -89,6 +90,15 @@ export async function readVectors(file: VectorFile, out: Float32Array): Promise<
     throw new VoicesortError(
       `${file.path} does not match the checksum in ${tableBeside(file.path)}: it is half-written or was changed`,
     );
+  }
+  if (file.stamp) inferBandwidths(file, out);
+}
+
+/** Tables of release 0.1 have no bandwidth. Their i-vectors hold only zeros after the telephone band's 80 columns. */
+function inferBandwidths({ clips = [], cols }: VectorFile, values: Float32Array): void {
+  for (const [i, clip] of clips.entries()) {
+    if (clip.status === OK)
+      clip.bandwidth ??= values.subarray(i * cols + 80, (i + 1) * cols).some(Boolean) ? 'wide' : 'narrow';
   }
 }
 
@@ -128,6 +138,7 @@ export async function writeVectorFile(
         ...partColumns(clips),
         duration: (clip) => clip.duration,
         speech: (clip) => clip.speech,
+        bandwidth: (clip) => clip.bandwidth,
         row: () => next++,
         [stamp]: () => undefined,
       },
@@ -144,11 +155,10 @@ export async function writeVectorFile(
 }
 
 function valueChunks({ clips, vectors }: Embedded): Generator<Uint8Array> {
-  let next = 0;
   return inChunks(clips, (chunk) => {
     const values = new Float32Array(chunk.length * vectors.cols);
-    for (const [i, { status }] of chunk.entries())
-      if (status === OK) values.set(row(vectors, next++), i * vectors.cols);
+    for (const [i, clip] of chunk.entries())
+      if (clip.row !== undefined) values.set(row(vectors, clip.row), i * vectors.cols);
     return new Uint8Array(values.buffer);
   });
 }

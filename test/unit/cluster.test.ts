@@ -16,7 +16,7 @@ const ONE = { threads: 1 };
 
 test('speakers are numbered by speech, then by clips, then by their first clip', () => {
   const speech = [1, 2, 1, 1, 2, 5];
-  const clips = speech.map((seconds, i) => ({ path: `/${i}`, status: 'ok', duration: 9, speech: seconds }));
+  const clips = speech.map((seconds, i) => ({ path: `/${i}`, status: 'ok', duration: 9, speech: seconds, row: i }));
   const grouping = { labels: [0, 7, 3, 3, 2, 4], confidence: speech, runnerUp: [4, -1, -1, -1, -1, -1] };
   const rows = rowsOf({ clips, grouping });
   expect(rows.map(({ speaker }) => speaker)).toEqual([5, 3, 2, 2, 4, 1].map((n) => `speaker-00${n}`));

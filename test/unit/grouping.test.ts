@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { findNeighbours } from '../../src/clustering/neighbours.js';
+import { groupVectors } from '../../src/clustering/passes.js';
+import { VIEWS } from '../../src/embedding/ivector/views.js';
 import { scoreLabels } from '../../src/metrics/scores.js';
 import { normaliseRows } from '../../src/numeric/vector.js';
-import { groupVectors } from '../../src/pipeline/auto.js';
 import { Random } from '../../src/random.js';
 import { withEngine } from '../../src/runtime/engine.js';
 import { toRows } from '../support/arrays.js';
@@ -18,7 +19,7 @@ function voices(sizes, { cols = 150, noise = 0.9, offset = 0, seed = 1 } = {}) {
 
 const group = (rows, options = {}, threads = 1) =>
   withEngine({ threads }, (engine) =>
-    groupVectors(engine, engine.arena.matrix(rows.length, rows[0].length, rows.flat()), { own: false, ...options }),
+    groupVectors(engine, engine.arena.matrix(rows.length, rows[0].length, rows.flat()), options),
   );
 const count = ({ labels }) => new Set(labels).size;
 const repeat = (times, size) => Array(times).fill(size);
@@ -60,7 +61,7 @@ test('a few voices that repeat a few words are not parted by word', async () => 
   });
   const { labels } = await group(
     takes.map(({ row }) => row),
-    { speech: repeat(takes.length, 0.5) },
+    { clips: repeat(takes.length, { speech: 0.5 }) },
   );
   const truth = takes.map(({ speaker }) => speaker);
   expect(scoreLabels(labels, truth).adjustedRandIndex).toBeGreaterThan(0.95);
@@ -69,7 +70,7 @@ test('a few voices that repeat a few words are not parted by word', async () => 
 test('people on the same notes are told apart on the steady view', async () => {
   const [people, notes] = [voices(repeat(8, 30), { cols: 96 }), voices(repeat(3, 80), { cols: 144, noise: 0.3 })];
   const rows = people.rows.map((steady, i) => [...repeat(80, 1), ...notes.rows[(80 * i + (i >> 2)) % 240], ...steady]);
-  const { labels } = await group(rows, { own: true });
+  const { labels } = await group(rows, { calibration: { views: VIEWS } });
   expect(scoreLabels(labels, people.truth).adjustedRandIndex).toBe(1);
 });
 

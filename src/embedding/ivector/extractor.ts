@@ -1,13 +1,14 @@
 import { row } from '../../numeric/matrix.js';
 import { clear } from '../../numeric/vector.js';
+import { topEvidence } from '../../speech/bandwidth.js';
 import { type ExtractorFactory, MOST_UNFLUSHED } from '../../speech/scan/extractor.js';
-import { bandFeatures, topEvidence } from './features.js';
+import { bandFeatures } from './features.js';
 import { addFrames, centre, emptyStatistics, ivectors, statisticsRange } from './ivector.js';
-import type { VoiceModel } from './model.js';
+import type { IvectorModel } from './model.js';
 import { project, VIEWS } from './views.js';
 
 /** Frames to one vector per clip. The algebra waits for the flush, where it runs as matrix products over the batch. */
-export const ivectorExtractor: ExtractorFactory<VoiceModel, Float32Array> = (
+export const ivectorExtractor: ExtractorFactory<IvectorModel, Float32Array> = (
   arena,
   { frontEnd, bands, projection },
 ) => {
@@ -23,7 +24,7 @@ export const ivectorExtractor: ExtractorFactory<VoiceModel, Float32Array> = (
     filterbank: frontEnd.filterbank,
     add(frames) {
       arena.scope((scratch) => {
-        top += topEvidence(scratch, frontEnd, frames);
+        top += topEvidence(scratch, frontEnd.filterbank, frames);
         for (const [b, features] of bandFeatures(scratch, frontEnd, frames).entries()) {
           addFrames(scratch, statistics[b], tops.length, bands[b].aligner, features);
         }

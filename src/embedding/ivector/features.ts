@@ -1,12 +1,11 @@
-// What the default method hears: cepstra of several bands, cut from one filterbank.
+// The i-vectors' input: cepstra of several bands, cut from one filterbank.
 
 import { type Orders, withDeltas } from '../../numeric/deltas.js';
 import type { Matrix } from '../../numeric/matrix.js';
 import { dotRows, type PackedRows, packRows } from '../../numeric/quantised.js';
 import { centreRows } from '../../numeric/rows.js';
-import { mean } from '../../numeric/signal.js';
-import { addToRow } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
+import { filtersWithin } from '../../speech/bandwidth.js';
 import type { Frames } from '../../speech/frames.js';
 import type { FilterbankSettings } from '../../speech/settings.js';
 
@@ -36,19 +35,7 @@ export interface BandFeatures {
   measured: Matrix;
 }
 
-/** Speech is compared in these two ranges to see whether a recording has a top at all. */
-const CORE_HZ = [300, 3400];
-const TOP_FRAMES = 32;
-const TOP_HZ = [6200, 7000];
-/** Hardly any wide-band speech is this much weaker on top. Telephones and the smallest MP3s leave only leakage. */
-const LEAST_TOP = -24 * (Math.LN10 / 10);
-
 export const widthOf = ({ statics, deltas }: Orders): number => statics + deltas;
-
-/** The first filter inside a range, and the one after the last. */
-export function filtersWithin({ edges }: FilterbankSettings, low: number, high: number): [from: number, to: number] {
-  return [edges.findIndex((hz) => hz >= low), edges.findLastIndex((hz) => hz <= high) - 1];
-}
 
 /** Settings made ready for the kernels. */
 export interface FrontEnd extends FeatureSettings {
@@ -87,17 +74,6 @@ export function bandFeatures(arena: Arena, { basis, bands, margin }: FrontEnd, f
     if (centred) for (const matrix of Object.values(features)) centreRows(arena, matrix);
     return features;
   });
-}
-
-/** Positive when the speech has energy above the telephone band. The values of a clip's windows add up. */
-export function topEvidence(arena: Arena, { filterbank }: FeatureSettings, { energies, speech }: Frames): number {
-  const sums = arena.matrix(1, energies.cols);
-  const step = Math.ceil(speech.length / TOP_FRAMES);
-  for (let i = 0; i < speech.length; i += step) addToRow(arena, sums, 0, energies, speech[i]);
-  const level = ([low, high]: number[]): number =>
-    mean(arena, sums.data.subarray(...filtersWithin(filterbank, low, high)));
-  const contrast = (level(TOP_HZ) - level(CORE_HZ)) / Math.ceil(speech.length / step);
-  return (contrast - LEAST_TOP) * speech.length;
 }
 
 function withMargins(arena: Arena, { energies, speech }: Frames, margin: number): Int32Array {

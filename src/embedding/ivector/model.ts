@@ -1,27 +1,25 @@
-// The default method's model, and its place in a model file.
+// The i-vector model, and its place in a model file.
 
 import { encodeModel, readModel, type Tensor } from '../../formats/safetensors.js';
 import type { Matrix } from '../../numeric/matrix.js';
 import { emptyQuantised, type PackedRows, type Quantised } from '../../numeric/quantised.js';
 import type { Arena } from '../../runtime/arena.js';
 import type { Engine } from '../../runtime/engine.js';
-import { packageFile } from '../../runtime/package.js';
 import { createFrontEnd, type FeatureSettings, type FrontEnd } from './features.js';
 import { type Aligner, type Background, createAligner, packSubspace, type Subspace } from './ivector.js';
 import { type Projection, VIEW_NAMES } from './views.js';
 
 const KIND = 'auto';
-const BUNDLED = packageFile('models/default.safetensors');
 
 /** What training estimates. */
-export interface VoiceWeights {
+export interface IvectorWeights {
   settings: FeatureSettings;
   bands: { background: Background; subspace: Subspace }[];
   projection: Projection;
 }
 
 /** The same, laid out for the kernels. */
-export interface VoiceModel {
+export interface IvectorModel {
   /** Vectors can be compared only when their models' ids are equal. */
   id: string;
   frontEnd: FrontEnd;
@@ -29,7 +27,7 @@ export interface VoiceModel {
   projection: Projection;
 }
 
-export function encodeVoiceModel({ settings, bands, projection }: VoiceWeights): Uint8Array {
+export function encodeIvectorModel({ settings, bands, projection }: IvectorWeights): Uint8Array {
   const tensors: Record<string, Tensor> = {};
   const put = (name: string, value: Matrix | Float32Array): void => {
     tensors[name] =
@@ -49,8 +47,7 @@ export function encodeVoiceModel({ settings, bands, projection }: VoiceWeights):
   return encodeModel({ kind: KIND, settings, tensors });
 }
 
-/** The bundled model when there is no path. */
-export async function loadVoiceModel({ arena }: Engine, path = BUNDLED): Promise<VoiceModel> {
+export async function loadIvectorModel({ arena }: Engine, path: string): Promise<IvectorModel> {
   const file = await readModel<FeatureSettings>(path, KIND);
   const matrix = (name: string): Matrix => {
     const { shape, data } = file.f32(name);

@@ -6,7 +6,7 @@ import type { Frames } from '../../speech/frames.js';
 import type { ExtractorFactory } from '../../speech/scan/extractor.js';
 import { type Scanned, streamClips } from '../../speech/scan/scan.js';
 import type { FilterbankSettings } from '../../speech/settings.js';
-import { encodeVoiceModel } from './model.js';
+import { encodeIvectorModel } from './model.js';
 import { fit } from './training/fit.js';
 import { RECIPE } from './training/recipe.js';
 
@@ -66,7 +66,7 @@ async function readFrames(engine: Engine, clips: readonly Clip[]): Promise<Scann
 }
 
 /** Trains the default method's model, and returns the bytes of its file and what became of each clip. */
-export async function trainVoiceModel(
+export async function trainIvectorModel(
   engine: Engine,
   labelled: readonly { clip: Clip; speaker: string }[],
   { seed = 0 }: { seed?: number },
@@ -99,5 +99,5 @@ export async function trainVoiceModel(
     RECIPE,
     seed,
   );
-  return { bytes: encodeVoiceModel(weights), clips: scanned.map(({ clip }) => clip) };
+  return { bytes: encodeIvectorModel(weights), clips: scanned.map(({ clip }) => clip) };
 }

@@ -4,7 +4,7 @@ import { defineTask } from '../../runtime/task.js';
 import { type Filterbank, prepareFilterbank } from '../filterbank.js';
 import type { FilterbankSettings } from '../settings.js';
 import type { Session, Wanted } from './clip-reader.js';
-import { Collector, type Scanned } from './collector.js';
+import { Backlog, Collector, type Scanned } from './collector.js';
 import { type ExtractorRequest, loadExtractor } from './extractor.js';
 import { scanRecording } from './recording.js';
 
@@ -29,8 +29,9 @@ function cachedFilterbank(lasting: Arena, settings: FilterbankSettings): Filterb
 export const scanBatch = defineTask<Batch, Scanned<unknown>[]>(
   'scanBatch',
   async ({ scratch, lasting, heartbeat }, { recordings, options, request }) => {
-    const factory = await loadExtractor(request.id);
-    const createCollector = (arena: Arena): Collector<unknown> => new Collector(factory(arena, request.settings));
+    const createExtractor = await loadExtractor(request);
+    const backlog = new Backlog(heartbeat);
+    const createCollector = (arena: Arena): Collector<unknown> => new Collector(createExtractor(arena), backlog);
     const collector = createCollector(scratch);
     const session: Session<unknown> = {
       arena: scratch,
@@ -38,12 +39,14 @@ export const scanBatch = defineTask<Batch, Scanned<unknown>[]>(
       segment: options.segment,
       collector,
       createCollector,
+      backlog,
       spare: [],
       heartbeat,
     };
     const results: Scanned<unknown>[][] = [];
     for (const clips of recordings) results.push(await scanRecording(session, clips, options.channel));
     collector.flush();
+    await backlog.clear();
     return results.flat();
   },
 );

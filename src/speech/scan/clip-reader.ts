@@ -1,12 +1,14 @@
 import { type Clip, OK, type ScannedClip } from '../../clip.js';
 import { copy } from '../../numeric/signal.js';
 import type { Arena } from '../../runtime/arena.js';
+import { topEvidence } from '../bandwidth.js';
 import type { Filterbank } from '../filterbank.js';
 import { extractFrames, NOT_FINITE, SILENT } from '../frames.js';
 import { SAMPLE_RATE } from '../settings.js';
-import type { Collector, Scanned } from './collector.js';
+import type { Backlog, Collector, Scanned } from './collector.js';
 import { sampleRange } from './samples.js';
-import { Segmenter, type Stretch } from './segmenter.js';
+import { Segmenter } from './segmenter.js';
+import type { Stretch } from './stretch.js';
 
 /** A long clip is analysed a minute at a time. Half a minute more is held back, so that no window is a scrap. */
 const WINDOW = 60 * SAMPLE_RATE;
@@ -22,6 +24,7 @@ export interface Session<Output> {
   collector: Collector<Output>;
   /** For a longer clip, during which other clips of the same file may come and go. */
   createCollector(arena: Arena): Collector<Output>;
+  backlog: Backlog;
   /** Buffers for the longest window that no clip is using. Clearing a new one would cost more than a short clip. */
   spare: Float32Array[];
   heartbeat(): void;
@@ -53,8 +56,8 @@ export class ClipReader<Output> {
   private received = 0;
   /** The place of the buffer in the file, in samples. */
   private position: number;
-  /** The speech that the extractor has of its current clip: a count of frames, and a range of samples. */
-  private open = { frames: 0, from: 0, to: 0 };
+  /** The speech that the extractor has of its current clip: its frames, its range of samples, its `topEvidence`. */
+  private open = { frames: 0, from: 0, to: 0, top: 0 };
   private status = SILENT;
 
   constructor(
@@ -71,7 +74,7 @@ export class ClipReader<Output> {
     this.position = from;
     const { hop } = session.filterbank;
     const size = Math.max(1, Math.round(((session.segment ?? Infinity) * SAMPLE_RATE) / hop));
-    this.segmenter = new Segmenter(this.arena, size, hop, { add: (part) => this.add(part), end: () => this.endClip() });
+    this.segmenter = new Segmenter(this.arena, size, { add: (part) => this.add(part), end: () => this.endClip() });
   }
 
   push(samples: Float32Array): void {
@@ -120,14 +123,22 @@ export class ClipReader<Output> {
       const window = this.buffer.subarray(0, length);
       const { status, energies, speech, start } = extractFrames(scratch, this.session.filterbank, window);
       if (status !== SILENT) this.status = status;
-      if (status === OK) this.segmenter.push(scratch, { energies, speech, start: this.position + start });
+      if (status === OK)
+        this.segmenter.push(scratch, {
+          energies,
+          speech,
+          start: this.position + start,
+          hop: this.session.filterbank.hop,
+          samples: window,
+          lead: start,
+        });
     });
   }
 
   private add(stretch: Stretch): void {
-    const { speech, start } = stretch;
-    const { hop } = this.session.filterbank;
-    this.collector.extractor.add(stretch);
+    const { speech, start, hop } = stretch;
+    this.collector.add(stretch);
+    this.open.top += this.arena.scope((scratch) => topEvidence(scratch, this.collector.extractor.filterbank, stretch));
     if (this.open.frames === 0) this.open.from = start + speech[0] * hop;
     this.open.to = start + (speech[speech.length - 1] + 1) * hop;
     this.open.frames += speech.length;
@@ -135,16 +146,21 @@ export class ClipReader<Output> {
   }
 
   private endClip(): void {
-    const { frames, from, to } = this.open;
+    const { frames, from, to, top } = this.open;
     const { index, clip: whole } = skipped(this.wanted, OK, seconds(this.received));
     const part =
       this.session.segment === undefined
         ? {}
         : { start: seconds(from), end: seconds(to), duration: seconds(to - from) };
-    const clip: ScannedClip = { ...whole, ...part, speech: seconds(frames * this.session.filterbank.hop) };
+    const clip: ScannedClip = {
+      ...whole,
+      ...part,
+      speech: seconds(frames * this.session.filterbank.hop),
+      bandwidth: top > 0 ? 'wide' : 'narrow',
+    };
     const scanned = { index, clip };
     this.results.push(scanned);
     this.collector.end(scanned);
-    this.open = { frames: 0, from: 0, to: 0 };
+    this.open = { frames: 0, from: 0, to: 0, top: 0 };
   }
 }

@@ -1,5 +1,6 @@
 import type { ScannedClip } from '../../clip.js';
 import { type Extractor, MOST_UNFLUSHED } from './extractor.js';
+import type { Stretch } from './stretch.js';
 
 /** A scanned clip, the index of the input clip that it came from, and its output if its status is `ok`. */
 export interface Scanned<Output> {
@@ -8,13 +9,38 @@ export interface Scanned<Output> {
   output?: Output;
 }
 
+/** The work that a batch's extractors have taken on and not finished. */
+export class Backlog {
+  private readonly pending: Promise<unknown>[] = [];
+
+  constructor(private readonly heartbeat: () => void) {}
+
+  add(work: unknown): void {
+    if (!(work instanceof Promise)) return;
+    this.pending.push(work);
+    // A failure is thrown by `clear`.
+    work.then(this.heartbeat, () => {});
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all(this.pending.splice(0));
+  }
+}
+
 /** Hands an extractor's outputs to the clips that they belong to. */
 export class Collector<Output> {
-  private waiting: Scanned<Output>[] = [];
+  private readonly waiting: Scanned<Output>[] = [];
 
-  constructor(readonly extractor: Extractor<Output>) {}
+  constructor(
+    readonly extractor: Extractor<Output>,
+    private readonly backlog: Backlog,
+  ) {}
 
-  /** Ends the extractor's current clip. `scanned` has its output after the next flush. */
+  add(stretch: Stretch): void {
+    this.backlog.add(this.extractor.add(stretch));
+  }
+
+  /** Ends the extractor's current clip. `scanned` has its output after the next flush, once the backlog is clear. */
   end(scanned: Scanned<Output>): void {
     this.extractor.end();
     this.waiting.push(scanned);
@@ -23,8 +49,10 @@ export class Collector<Output> {
 
   flush(): void {
     if (this.waiting.length === 0) return;
-    const outputs = this.extractor.flush();
-    for (const [i, scanned] of this.waiting.entries()) scanned.output = outputs[i];
-    this.waiting = [];
+    const waiting = this.waiting.splice(0);
+    const assign = (outputs: Output[]): void => {
+      for (const [i, scanned] of waiting.entries()) scanned.output = outputs[i];
+    };
+    this.backlog.add(Promise.resolve(this.extractor.flush()).then(assign));
   }
 }

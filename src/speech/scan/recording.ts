@@ -126,6 +126,7 @@ async function scanPass<Output>(
     for await (const block of decode(arena, spans[0].clip, session.heartbeat)) {
       routers ??= createRouters(block);
       for (const router of routers) if (!router.done) router.track.push(block);
+      await session.backlog.clear();
       if (routers.every((router) => router.done)) break;
     }
     for (const router of routers ?? []) router.finish();

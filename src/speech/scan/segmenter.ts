@@ -1,14 +1,5 @@
-import { rowRange } from '../../numeric/matrix.js';
 import type { Arena } from '../../runtime/arena.js';
-import type { Frames } from '../frames.js';
-
-/** Frames on each side of a segment, for an extractor that looks at neighbours. */
-const CONTEXT = 16;
-
-/** Frames, and the sample in the file at which their first row starts. */
-export interface Stretch extends Frames {
-  start: number;
-}
+import { excerpt, lastingExcerpt, type Stretch } from './stretch.js';
 
 export interface SegmentSink {
   add(stretch: Stretch): void;
@@ -25,7 +16,6 @@ export class Segmenter {
   constructor(
     arena: Arena,
     private readonly size: number,
-    private readonly hop: number,
     private readonly sink: SegmentSink,
   ) {
     this.copies = arena.child();
@@ -37,8 +27,7 @@ export class Segmenter {
       if (this.filled === this.size) {
         const remainder = this.held.reduce((sum, { speech }) => sum + speech.length, length - from);
         if (remainder < this.size / 2) {
-          const { energies, ...rest } = this.excerpt(this.copies, stretch, from, length);
-          this.held.push({ ...rest, energies: this.copies.matrix(energies.rows, energies.cols, energies.data) });
+          this.held.push(lastingExcerpt(this.copies, stretch, { from, to: length }));
           return;
         }
         this.sink.end();
@@ -46,7 +35,7 @@ export class Segmenter {
         this.addHeld();
       }
       to = Math.min(length, from + this.size - this.filled);
-      this.add(this.size === Infinity ? stretch : this.excerpt(scratch, stretch, from, to));
+      this.add(this.size === Infinity ? stretch : excerpt(scratch, stretch, { from, to }));
     }
   }
 
@@ -68,14 +57,5 @@ export class Segmenter {
   private addHeld(): void {
     for (const stretch of this.held) this.add(stretch);
     this.release();
-  }
-
-  /** Speech frames `from` up to `to`, with the rows around them. */
-  private excerpt(arena: Arena, { energies, speech, start }: Stretch, from: number, to: number): Stretch {
-    const first = Math.max(0, speech[from] - CONTEXT);
-    const last = Math.min(energies.rows, speech[to - 1] + 1 + CONTEXT);
-    const rows = arena.i32(to - from);
-    for (let i = from; i < to; i++) rows[i - from] = speech[i] - first;
-    return { energies: rowRange(energies, first, last), speech: rows, start: start + first * this.hop };
   }
 }

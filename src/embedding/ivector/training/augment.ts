@@ -4,9 +4,9 @@ import { type Matrix, multiply, rowRange } from '../../../numeric/matrix.js';
 import { takeLog } from '../../../numeric/spectrum.js';
 import type { Random } from '../../../random.js';
 import type { Arena } from '../../../runtime/arena.js';
+import { filtersWithin } from '../../../speech/bandwidth.js';
 import type { Frames } from '../../../speech/frames.js';
 import type { FilterbankSettings } from '../../../speech/settings.js';
-import { filtersWithin } from '../features.js';
 
 /** The chance of each change, and for `colour` its strength. */
 export interface Augmentation {

@@ -20,7 +20,7 @@ import {
   type Subspace,
   statisticsRange,
 } from '../ivector.js';
-import type { VoiceWeights } from '../model.js';
+import type { IvectorWeights } from '../model.js';
 import { sideBySide } from '../views.js';
 import { type Augmentation, Augmenter } from './augment.js';
 import { trainBackground } from './background.js';
@@ -115,7 +115,7 @@ async function fitBands(
   clips: Frames[],
   recipe: Recipe,
   random: Random,
-): Promise<VoiceWeights['bands']> {
+): Promise<IvectorWeights['bands']> {
   const { arena } = engine;
   const { features: settings, subspaceRounds: rounds } = recipe;
   // A small set gets a small model, which would otherwise learn each clip by heart.
@@ -178,7 +178,7 @@ export async function fit(
   speakers: Int32Array,
   recipe: Recipe,
   seed: number,
-): Promise<VoiceWeights> {
+): Promise<IvectorWeights> {
   const { arena } = engine;
   const { features: settings, changes } = recipe;
   const random = new Random(seed);

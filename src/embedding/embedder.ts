@@ -1,0 +1,24 @@
+// The one face of every speaker model. Nothing outside this folder knows which kind is at work.
+import type { Block } from '../runtime/task.js';
+import type { ExtractorRequest } from '../speech/scan/extractor.js';
+
+/** What clustering needs to know of a model's vectors. It is empty for a model of which nothing is known. */
+export interface Calibration {
+  /** The columns to compare between wide-band clips, between any two clips, and between whole groups. */
+  views?: Record<'wide' | 'narrow' | 'steady', Block>;
+}
+
+export interface Embedder {
+  /** Vectors can be compared only when their models' ids are equal. Letters, digits and hyphens. */
+  id: string;
+  /** Values per vector. */
+  dimension: number;
+  /** The fewest seconds of speech that give a meaningful vector. */
+  shortest: number;
+  calibration: Calibration;
+  /**
+   * The part that runs on the workers: an `Extractor<Float32Array>`, which gets each clip's frames and samples and may
+   * answer later. A clip's vector depends on that clip and the model alone.
+   */
+  extractor: ExtractorRequest;
+}
