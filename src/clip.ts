@@ -18,6 +18,10 @@ export interface Clip {
   channel?: number;
   /** The utterance id that a list gave the clip, as in a Kaldi data folder. */
   id?: string;
+  /** The other columns of its row in a list, such as `text`, by heading. */
+  extra?: Record<string, unknown>;
+  /** Why its row in a list could not be read. This becomes its status, and `path` names the list and the line. */
+  fault?: string;
 }
 
 /** A clip after it was read. `--segment` and `--channel each` make several from one. */
@@ -60,6 +64,8 @@ export interface ResultRow extends Omit<ScannedClip, 'bandwidth' | 'row'> {
   confidence?: number;
   /** The next most likely speaker, or empty. */
   runnerUp: string;
+  /** Set on the turns of a diarization: the seconds in which another voice speaks too. */
+  overlap?: number;
 }
 
 /** How recordings become clips. */
@@ -71,6 +77,8 @@ export interface ScanOptions {
 }
 
 export const OK = 'ok';
+/** The status of a clip that a person gave to nobody. It stays out of later results. */
+export const LEFT_OUT = 'left out in the report';
 
 /** What Node puts in a file's name for bytes that are not UTF-8. The file cannot be opened by that name. */
 export const UNDECODED = '\ufffd';
