@@ -1,7 +1,7 @@
 // Labelled vectors: the default model's for a set or a band-limited copy of it, and the x-vector yardstick's.
 import { join } from 'node:path';
 import type { Bandwidth, Clip } from '#dist/clip.js';
-import type { GroupOptions } from '#dist/clustering/group.js';
+import type { GroupOptions } from '#dist/clustering/cluster.js';
 import type { Grouping } from '#dist/clustering/grouping.js';
 import { groupVectors } from '#dist/clustering/passes.js';
 import type { Calibration } from '#dist/embedding/embedder.js';

@@ -1,19 +1,19 @@
-// Merging within a block: by the bar, and then by the evidence.
+// Merging within a block: by the threshold, and then by the evidence.
 import { defineTask } from '../runtime/task.js';
-import type { Bar } from './bar.js';
 import { Block } from './block.js';
-import { evidenceOf, holdsTogether, likenessOf, type Prior } from './evidence.js';
+import { evidenceOf, holdsTogether, likenessOf, type SpeakerPrior } from './evidence.js';
 import type { Groups } from './groups.js';
+import type { Threshold } from './threshold.js';
 
 interface Job {
   groups: Groups;
   /** The groups in the block. */
   ids: Int32Array;
-  bar: Bar;
+  threshold: Threshold;
   /** Merging ends when no score reaches this. */
   least: number;
   /** With this, splinters are pooled afterwards. */
-  prior?: Prior;
+  prior?: SpeakerPrior;
   /** Gets, for each group that is absorbed, the one that absorbed it. */
   parents: Int32Array;
 }
@@ -22,7 +22,7 @@ interface Job {
 const LEAST_TRIED = 0.1;
 
 /** Merges on trial into a tree, and keeps each branch that is likelier whole than in the best cut below it. */
-function pool(block: Block, { ids, parents }: Job, prior: Prior): void {
+function pool(block: Block, { ids, parents }: Job, prior: SpeakerPrior): void {
   const branches = Array.from(ids, (id, i) => {
     const tally = block.tally(i);
     return {
@@ -38,15 +38,15 @@ function pool(block: Block, { ids, parents }: Job, prior: Prior): void {
     branch.likeness += branches[j].likeness;
     const whole = evidenceOf(prior, tally);
     if (whole < branch.evidence) continue;
-    if (!holdsTogether(prior, likenessOf(prior, tally), branch.likeness / tally.size, tally.fullness)) continue;
+    if (!holdsTogether(prior, likenessOf(prior, tally), branch.likeness / tally.size, tally.reliability)) continue;
     branch.evidence = whole;
     for (const id of branch.ids) parents[id] = ids[i];
   }
 }
 
 export const agglomerate = defineTask<Job, void>('agglomerate', ({ scratch }, job) => {
-  const { groups, ids, bar, least, prior, parents } = job;
-  const block = new Block(scratch, groups, ids, bar);
+  const { groups, ids, threshold, least, prior, parents } = job;
+  const block = new Block(scratch, groups, ids, threshold);
   for (const [i, j] of block.merges(least)) parents[ids[j]] = ids[i];
   if (prior) pool(block, job, prior);
 });

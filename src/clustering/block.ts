@@ -5,9 +5,9 @@ import { dotRows, packRows, quantise } from '../numeric/quantised.js';
 import { gatherRows } from '../numeric/rows.js';
 import { addToRow } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
-import { type Bar, shapeOf } from './bar.js';
 import type { Tally } from './evidence.js';
 import { type Groups, mayMerge } from './groups.js';
+import { shapeOf, type Threshold } from './threshold.js';
 
 export class Block {
   /** The dot products of the groups' sums. */
@@ -15,11 +15,11 @@ export class Block {
   readonly sizes: Int32Array;
   readonly names: Int32Array;
   readonly pinned: Int32Array;
-  private readonly fullness: Float64Array;
+  private readonly reliability: Float64Array;
   /** 1 / size, and 0 for a group that is gone. */
   private readonly weights: Float64Array;
-  private readonly tightness: Float64Array;
-  private readonly reach: Float64Array;
+  private readonly coherence: Float64Array;
+  private readonly norm: Float64Array;
   /** Each group's best score when it was last looked at, and with whom. */
   private readonly best: Float64Array;
   private readonly partners: Int32Array;
@@ -28,7 +28,7 @@ export class Block {
     private readonly arena: Arena,
     groups: Groups,
     ids: Int32Array,
-    private readonly bar: Bar,
+    private readonly threshold: Threshold,
   ) {
     const sums = arena.matrix(ids.length, groups.keys.cols);
     gatherRows(arena, sums, groups.keys, ids);
@@ -38,11 +38,11 @@ export class Block {
     [this.sizes, this.names, this.pinned] = [groups.sizes, groups.names, groups.pinned].map((all) =>
       ids.map((id) => all[id]),
     );
-    [this.weights, this.tightness, this.reach, this.best] = Array.from(
+    [this.weights, this.coherence, this.norm, this.best] = Array.from(
       { length: 4 },
       () => new Float64Array(ids.length),
     );
-    this.fullness = Float64Array.from(ids, (id) => groups.fullness[id]);
+    this.reliability = Float64Array.from(ids, (id) => groups.reliability[id]);
     this.partners = new Int32Array(ids.length);
     for (let i = 0; i < ids.length; i++) this.measure(i);
     for (let i = 0; i < ids.length; i++) this.look(i);
@@ -63,18 +63,18 @@ export class Block {
 
   tally(i: number): Tally {
     const { cols, data } = this.products;
-    return { size: this.sizes[i], square: data[i * cols + i], fullness: this.fullness[i] / this.sizes[i] };
+    return { size: this.sizes[i], square: data[i * cols + i], reliability: this.reliability[i] / this.sizes[i] };
   }
 
-  /** This is `heightOf` for a whole row, and the inner loop of the back end. */
+  /** This is `thresholdBetween` for a whole row, and the inner loop of the back end. */
   private look(i: number): void {
-    const { weights, tightness, reach, bar } = this;
+    const { weights, coherence, norm, threshold } = this;
     const { cols, data } = this.products;
-    const [constant, share, chance] = [bar.constant, bar.share * tightness[i], bar.chance * reach[i]];
+    const [constant, share, chance] = [threshold.constant, threshold.share * coherence[i], threshold.chance * norm[i]];
     let best = 0;
     for (let j = 0, at = i * cols; j < cols; j++, at++) {
       const similarity = data[at] * weights[j];
-      const height = constant + share * tightness[j] + chance * reach[j];
+      const height = constant + share * coherence[j] + chance * norm[j];
       if (similarity > best * height && j !== i && mayMerge(this, i, j)) {
         best = similarity / height;
         this.partners[i] = j;
@@ -89,7 +89,7 @@ export class Block {
     data[i * cols + i] += data[i * cols + j];
     for (let k = 0; k < cols; k++) data[k * cols + i] = data[i * cols + k];
     this.sizes[i] += this.sizes[j];
-    this.fullness[i] += this.fullness[j];
+    this.reliability[i] += this.reliability[j];
     this.pinned[i] += this.pinned[j];
     this.names[i] = Math.max(this.names[i], this.names[j]);
     this.weights[j] = this.best[j] = 0;
@@ -106,9 +106,9 @@ export class Block {
 
   private measure(i: number): void {
     const { cols, data } = this.products;
-    const shape = shapeOf(this.bar, this.sizes[i], data[i * cols + i]);
-    this.tightness[i] = shape.tightness;
-    this.reach[i] = shape.reach;
+    const shape = shapeOf(this.threshold, this.sizes[i], data[i * cols + i]);
+    this.coherence[i] = shape.coherence;
+    this.norm[i] = shape.norm;
     this.weights[i] = 1 / this.sizes[i];
   }
 }

@@ -2,11 +2,11 @@
 
 import { dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
-import { type Bar, heightOf, shapeOf } from './bar.js';
-import { type Groups, groupsOf, type Sorting } from './groups.js';
+import { type Groups, groupsOf, type Partition } from './groups.js';
 import { findNeighbours } from './neighbours.js';
 import { measureFits } from './reassign.js';
-import type { Outcome } from './sort.js';
+import type { Outcome } from './refine.js';
+import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 
 const NEIGHBOURS = 4;
 /** Log-odds, fitted to the mistakes on the sets in bench/accuracy. */
@@ -19,7 +19,7 @@ const SMALL = [0.67, 0.18];
 const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
 
 /** Each group's best score with a larger group, of which it may be a stray part. */
-function kinship({ engine, budget, random }: Sorting, { keys, sizes, names }: Groups): Promise<Float32Array> {
+function kinship({ engine, budget, random }: Partition, { keys, sizes, names }: Groups): Promise<Float32Array> {
   return engine.arena.scopeAsync(async (scratch) => {
     const { ids, scores } = await findNeighbours(engine, scratch, keys, keys, { count: NEIGHBOURS, budget, random });
     const best = new Float32Array(sizes.length).fill(LEAST_KINSHIP);
@@ -36,46 +36,52 @@ function kinship({ engine, budget, random }: Sorting, { keys, sizes, names }: Gr
  * Per clip, the score of its core with the rest of its group; ∞ where the core is most of the group. Clips of a rare
  * voice that was merged by mistake fit their group well, but only because of each other.
  */
-function bondsOf(arena: Arena, sorting: Sorting, groups: Groups, cores: Int32Array, bar: Bar): Float32Array {
-  const { labels } = sorting;
+function bondsOf(
+  arena: Arena,
+  partition: Partition,
+  groups: Groups,
+  cores: Int32Array,
+  threshold: Threshold,
+): Float32Array {
+  const { labels } = partition;
   const numbers = new Map<number, number>();
   const pieces = labels.map((group, i) => {
     const key = group * labels.length + cores[i];
     return numbers.get(key) ?? numbers.set(key, numbers.size).size - 1;
   });
-  const { keys, scales, squares, sizes } = groupsOf(arena, { ...sorting, labels: pieces }, bar);
+  const { keys, scales, squares, sizes } = groupsOf(arena, { ...partition, labels: pieces }, threshold);
   return Float32Array.from(pieces, (piece, i) => {
     const group = labels[i];
     const rest = groups.sizes[group] - sizes[piece];
     if (rest < sizes[piece]) return Infinity;
     const product = dotOfRows(arena, keys, piece, groups.keys, group) / scales[piece] / groups.scales[group];
-    const restShape = shapeOf(bar, rest, groups.squares[group] - 2 * product + squares[piece]);
+    const restShape = shapeOf(threshold, rest, groups.squares[group] - 2 * product + squares[piece]);
     return (
       (product - squares[piece]) /
       (rest * sizes[piece]) /
-      heightOf(bar, shapeOf(bar, sizes[piece], squares[piece]), restShape)
+      thresholdBetween(threshold, shapeOf(threshold, sizes[piece], squares[piece]), restShape)
     );
   });
 }
 
 /** Per clip, its confidence and the other group that it fits best. A named clip is certain. */
 export function assess(
-  sorting: Sorting,
-  { bar, cores, steady }: Outcome,
+  partition: Partition,
+  { threshold, cores, steady }: Outcome,
 ): Promise<{ confidence: Float32Array; rivals: Int32Array }> {
-  const { engine, labels, names } = sorting;
+  const { engine, labels, names } = partition;
   return engine.arena.scopeAsync(async (scratch) => {
-    const groups = groupsOf(scratch, sorting, bar);
-    const { own, rival, rivals } = await measureFits(sorting, groups, bar);
-    const kin = await kinship(sorting, groups);
+    const groups = groupsOf(scratch, partition, threshold);
+    const { own, rival, rivals } = await measureFits(partition, groups, threshold);
+    const kin = await kinship(partition, groups);
     if (steady) {
       const other = await kinship(
-        sorting,
-        groupsOf(scratch, { ...sorting, points: steady.points }, { ...bar, typical: steady.typical }),
+        partition,
+        groupsOf(scratch, { ...partition, points: steady.points }, { ...threshold, typical: steady.typical }),
       );
       for (const group of kin.keys()) kin[group] = (kin[group] + other[group]) / 2;
     }
-    const bonds = bondsOf(scratch, sorting, groups, cores, bar);
+    const bonds = bondsOf(scratch, partition, groups, cores, threshold);
     const confidence = own.map((fit, i) => {
       if (names[i] >= 0) return 1;
       const group = labels[i];

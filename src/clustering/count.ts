@@ -4,11 +4,11 @@ import { kMeans } from '../numeric/kmeans.js';
 import { type Matrix, selectRows } from '../numeric/matrix.js';
 import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
-import { type Bar, heightOf, shapeOf } from './bar.js';
-import { groupsOf, type Sorting } from './groups.js';
+import { groupsOf, type Partition } from './groups.js';
 import { identity, membersIn, membersOf, renumber } from './members.js';
 import { findNeighbours } from './neighbours.js';
 import { reassign } from './reassign.js';
+import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 
 const NEIGHBOURS = 8;
 /** Each pass does only this share of what is left, since one change alters the cost of the next. */
@@ -20,11 +20,11 @@ function wardCost(sizeA: number, squareA: number, sizeB: number, squareB: number
 }
 
 /** By Ward's criterion, so stray clips find a home before two speakers merge. `count` is at least the number of names. */
-async function mergeDownTo(sorting: Sorting, bar: Bar, count: number): Promise<void> {
-  const { engine, labels, budget, random } = sorting;
+async function mergeDownTo(partition: Partition, threshold: Threshold, count: number): Promise<void> {
+  const { engine, labels, budget, random } = partition;
   for (let surplus = renumber(labels) - count; surplus > 0; surplus = renumber(labels) - count) {
     await engine.arena.scopeAsync(async (scratch) => {
-      const { keys, scales, squares, sizes, names } = groupsOf(scratch, sorting, bar);
+      const { keys, scales, squares, sizes, names } = groupsOf(scratch, partition, threshold);
       const { ids, scores } = await findNeighbours(engine, scratch, keys, keys, { count: NEIGHBOURS, budget, random });
       const pairs: { a: number; b: number; cost: number }[] = [];
       for (const [at, b] of ids.entries()) {
@@ -55,17 +55,22 @@ interface Split {
   score: number;
 }
 
-function scoreOf(arena: Arena, bar: Bar, points: Matrix, leaves: boolean[]): number {
+function scoreOf(arena: Arena, threshold: Threshold, points: Matrix, leaves: boolean[]): number {
   const sums = arena.matrix(2, points.cols);
   for (const [i, side] of leaves.entries()) addToRow(arena, sums, Number(side), points, i);
   const gone = leaves.filter(Boolean).length;
   const sizes = [leaves.length - gone, gone];
-  const [a, b] = sizes.map((size, side) => shapeOf(bar, size, dotOfRows(arena, sums, side, sums, side)));
-  return dotOfRows(arena, sums, 0, sums, 1) / (sizes[0] * sizes[1] * heightOf(bar, a, b));
+  const [a, b] = sizes.map((size, side) => shapeOf(threshold, size, dotOfRows(arena, sums, side, sums, side)));
+  return dotOfRows(arena, sums, 0, sums, 1) / (sizes[0] * sizes[1] * thresholdBetween(threshold, a, b));
 }
 
 /** Splits a group by 2-means. Its named clips stay together. */
-function bestSplit(arena: Arena, { points, names, random }: Sorting, bar: Bar, clips: Int32Array): Split[] {
+function bestSplit(
+  arena: Arena,
+  { points, names, random }: Partition,
+  threshold: Threshold,
+  clips: Int32Array,
+): Split[] {
   const named = clips.findIndex((clip) => names[clip] >= 0);
   if (clips.length < 2 || clips.every((clip) => names[clip] >= 0)) return [];
   return arena.scope((scratch) => {
@@ -73,13 +78,13 @@ function bestSplit(arena: Arena, { points, names, random }: Sorting, bar: Bar, c
     const sides = kMeans(scratch, own, 2, random, { starts: 4, iterations: 20 });
     const leaves = Array.from(clips, (clip, i) => names[clip] < 0 && sides[i] !== sides[Math.max(0, named)]);
     if (!leaves.includes(true)) leaves[clips.findLastIndex((clip) => names[clip] < 0)] = true;
-    return [{ leaving: clips.filter((_, i) => leaves[i]), score: scoreOf(scratch, bar, own, leaves) }];
+    return [{ leaving: clips.filter((_, i) => leaves[i]), score: scoreOf(scratch, threshold, own, leaves) }];
   });
 }
 
 /** `count` is at most the number of names plus that of unnamed clips. */
-async function splitUpTo(sorting: Sorting, bar: Bar, count: number): Promise<void> {
-  const { engine, labels } = sorting;
+async function splitUpTo(partition: Partition, threshold: Threshold, count: number): Promise<void> {
+  const { engine, labels } = partition;
   let have = renumber(labels);
   const members = membersOf(labels, have);
   let changed = Array.from({ length: have }, (_, group) => membersIn(members, group));
@@ -87,7 +92,7 @@ async function splitUpTo(sorting: Sorting, bar: Bar, count: number): Promise<voi
   while (have < count) {
     await engine.pause();
     const found = changed.flatMap((clips) =>
-      bestSplit(engine.arena, sorting, bar, clips).map((split) => ({ ...split, clips })),
+      bestSplit(engine.arena, partition, threshold, clips).map((split) => ({ ...split, clips })),
     );
     splits = [...splits, ...found].sort((a, b) => a.score - b.score);
     changed = splits.splice(0, Math.ceil(PACE * (count - have))).flatMap(({ clips, leaving }) => {
@@ -99,9 +104,14 @@ async function splitUpTo(sorting: Sorting, bar: Bar, count: number): Promise<voi
 }
 
 /** Does nothing if the number of groups is within the bounds already. */
-export async function honourCount(sorting: Sorting, bar: Bar, least: number, most: number): Promise<void> {
-  const found = renumber(sorting.labels);
+export async function honourCount(
+  partition: Partition,
+  threshold: Threshold,
+  least: number,
+  most: number,
+): Promise<void> {
+  const found = renumber(partition.labels);
   if (found >= least && found <= most) return;
-  await (found > most ? mergeDownTo(sorting, bar, most) : splitUpTo(sorting, bar, least));
-  for (let round = 0; round < 3; round++) await reassign(sorting, bar);
+  await (found > most ? mergeDownTo(partition, threshold, most) : splitUpTo(partition, threshold, least));
+  for (let round = 0; round < 3; round++) await reassign(partition, threshold);
 }

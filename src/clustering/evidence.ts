@@ -1,10 +1,10 @@
-// The bar judges two groups at a time, and so misses a voice that has fallen into many splinters, each tight by chance
+// The threshold judges two groups at a time, and so misses a voice that has fallen into many splinters, each tight by chance
 // or by a shared word. Together they are plain to see: one Gaussian explains them better than many.
-import { manyness } from './bar.js';
+import { logSpeakers } from './threshold.js';
 import { TUNING } from './tuning.js';
 
 /** What is expected of a voice in this collection. */
-export interface Prior {
+export interface SpeakerPrior {
   /** How many independent values a point is worth. */
   dimensions: number;
   /** The voice's share of a long clip's variance. */
@@ -15,7 +15,7 @@ export interface Prior {
   cohesion: number;
   /** The similarity that centring took from every pair of points. */
   removed: number;
-  /** As in the bar. */
+  /** As in the threshold. */
   typical: number;
 }
 
@@ -24,23 +24,23 @@ export interface Tally {
   size: number;
   /** The squared length of the sum of its points. */
   square: number;
-  /** The mean of its clips' fullness. */
-  fullness: number;
+  /** The mean of its clips' reliability. */
+  reliability: number;
 }
 
 /** A clip of this many seconds shows all of its voice. */
 const FULL_SECONDS = 6;
 
 /** How much of a voice so much speech shows, up to 1. Two clips of one voice are alike in proportion to it. */
-export function fullnessOf(seconds: number): number {
+export function reliabilityOf(seconds: number): number {
   const { halfSeconds } = TUNING.pooling;
   return Math.min(1, (1 + halfSeconds / FULL_SECONDS) / (1 + halfSeconds / seconds));
 }
 
 /** The more voices there are, the more a set of splinters has to show. */
-export function priorFor(voices: number, noise: number, removed: number, typical: number): Prior {
+export function priorFor(voices: number, noise: number, removed: number, typical: number): SpeakerPrior {
   const { between, dimensions, dimensionsSlope, newVoice, newVoiceSlope, cohesion, cohesionSlope } = TUNING.pooling;
-  const log = manyness(voices);
+  const log = logSpeakers(voices);
   return {
     dimensions: (dimensions * Math.exp(dimensionsSlope * log)) / noise ** 2,
     between: between + Math.max(0, typical - TUNING.typical),
@@ -52,8 +52,8 @@ export function priorFor(voices: number, noise: number, removed: number, typical
 }
 
 /** The log-probability that these clips are one voice, under a Chinese restaurant process, up to a constant per clip. */
-export function evidenceOf(prior: Prior, { size, square, fullness }: Tally): number {
-  const between = prior.between * fullness;
+export function evidenceOf(prior: SpeakerPrior, { size, square, reliability }: Tally): number {
+  const between = prior.between * reliability;
   const within = 1 - between;
   const total = within + size * between;
   const fit = ((square * between) / total - size) / within - (size - 1) * Math.log(within) - Math.log(total);
@@ -75,7 +75,7 @@ export function beatsChance(sizes: Int32Array, similarity: number, columns: numb
 }
 
 /** The mean similarity of two of the clips before centring. A lone clip gets the typical one. */
-export function likenessOf({ removed, typical }: Prior, { size, square }: Tally): number {
+export function likenessOf({ removed, typical }: SpeakerPrior, { size, square }: Tally): number {
   return removed + (1 - removed) * (size > 1 ? (square - size) / (size * (size - 1)) : typical);
 }
 
@@ -83,7 +83,7 @@ export function likenessOf({ removed, typical }: Prior, { size, square }: Tally)
  * Many rare voices also fit one wide Gaussian. So the whole must be nearly as alike as its parts, or as clips of one
  * voice are at this length.
  */
-export function holdsTogether({ cohesion }: Prior, whole: number, parts: number, fullness: number): boolean {
+export function holdsTogether({ cohesion }: SpeakerPrior, whole: number, parts: number, reliability: number): boolean {
   const { fullLikeness, likenessPower } = TUNING.pooling;
-  return whole >= cohesion * Math.min(parts, fullLikeness * fullness ** likenessPower);
+  return whole >= cohesion * Math.min(parts, fullLikeness * reliability ** likenessPower);
 }

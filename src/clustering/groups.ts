@@ -3,17 +3,17 @@ import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Random } from '../random.js';
 import type { Arena } from '../runtime/arena.js';
 import type { Engine } from '../runtime/engine.js';
-import { type Bar, heightOf, shapeOf } from './bar.js';
 import { renumber } from './members.js';
+import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 
 /** Clips on their way into groups. The steps change `labels` in place. */
-export interface Sorting {
+export interface Partition {
   engine: Engine;
   /** Unit rows. */
   points: Matrix;
   labels: Int32Array;
-  /** Per clip; see `fullnessOf`. */
-  fullness: Float32Array;
+  /** Per clip; see `reliabilityOf`. */
+  reliability: Float32Array;
   /** Per clip, the index of the name that the user gave it, or −1. Groups with different names never merge. */
   names: Int32Array;
   /** 1 for a clip that stays in its group, because it is named or was placed on better evidence. */
@@ -34,20 +34,24 @@ export interface Groups {
   squares: Float32Array;
   sizes: Int32Array;
   /** The sum over its clips. */
-  fullness: Float32Array;
+  reliability: Float32Array;
   names: Int32Array;
   pinned: Int32Array;
 }
 
 /** Renumbers the labels from 0, and sums each group. */
-export function groupsOf(arena: Arena, { points, labels, fullness, names, pinned }: Sorting, bar: Bar): Groups {
+export function groupsOf(
+  arena: Arena,
+  { points, labels, reliability, names, pinned }: Partition,
+  threshold: Threshold,
+): Groups {
   const count = renumber(labels);
   const groups: Groups = {
     keys: arena.matrix(count, points.cols),
     scales: arena.f32(count),
     squares: arena.f32(count),
     sizes: arena.i32(count),
-    fullness: arena.f32(count),
+    reliability: arena.f32(count),
     names: arena.i32(count).fill(-1),
     pinned: arena.i32(count),
   };
@@ -56,14 +60,14 @@ export function groupsOf(arena: Arena, { points, labels, fullness, names, pinned
     const group = labels[i];
     addToRow(arena, keys, group, points, i);
     sizes[group]++;
-    groups.fullness[group] += fullness[i];
+    groups.reliability[group] += reliability[i];
     groups.pinned[group] += pinned[i];
     groups.names[group] = Math.max(groups.names[group], names[i]);
   }
   for (let group = 0; group < count; group++) {
     squares[group] = dotOfRows(arena, keys, group, keys, group);
-    const shape = shapeOf(bar, sizes[group], squares[group]);
-    scales[group] = 1 / (sizes[group] * Math.sqrt(heightOf(bar, shape, shape)));
+    const shape = shapeOf(threshold, sizes[group], squares[group]);
+    scales[group] = 1 / (sizes[group] * Math.sqrt(thresholdBetween(threshold, shape, shape)));
     addToRow(arena, keys, group, keys, group, scales[group], 0);
   }
   return groups;

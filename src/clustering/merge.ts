@@ -3,11 +3,11 @@
 import type { Ranking } from '../numeric/select.js';
 import type { Arena } from '../runtime/arena.js';
 import { agglomerate } from './agglomerate.js';
-import type { Bar } from './bar.js';
-import type { Prior } from './evidence.js';
-import { type Groups, groupsOf, type Sorting } from './groups.js';
+import type { SpeakerPrior } from './evidence.js';
+import { type Groups, groupsOf, type Partition } from './groups.js';
 import { identity, membersIn, membersOf, renumber, rootOf } from './members.js';
 import { findNeighbours } from './neighbours.js';
+import type { Threshold } from './threshold.js';
 
 /** The most groups in a block. */
 const BLOCK = 512;
@@ -40,7 +40,7 @@ function link({ count, ids, scores }: Ranking, least: number): Int32Array {
 
 async function blocksOf(
   arena: Arena,
-  { engine, budget, random }: Sorting,
+  { engine, budget, random }: Partition,
   { keys }: Groups,
   least: number,
 ): Promise<Int32Array[]> {
@@ -63,17 +63,22 @@ async function blocksOf(
 }
 
 /** Merges, best first, until no two groups score `least`. With a prior, it also pools the splinters of a voice. */
-export async function merge(sorting: Sorting, bar: Bar, least: number, prior?: Prior): Promise<void> {
-  const { engine, labels } = sorting;
+export async function merge(
+  partition: Partition,
+  threshold: Threshold,
+  least: number,
+  prior?: SpeakerPrior,
+): Promise<void> {
+  const { engine, labels } = partition;
   for (let again = true; again; ) {
     again = await engine.arena.scopeAsync(async (scratch) => {
-      const groups = groupsOf(scratch, sorting, bar);
+      const groups = groupsOf(scratch, partition, threshold);
       const count = groups.sizes.length;
       const parents = identity(count, scratch.i32(count));
-      const blocks = await blocksOf(scratch, sorting, groups, SLACK * (prior ? SPLINTERS : least));
+      const blocks = await blocksOf(scratch, partition, groups, SLACK * (prior ? SPLINTERS : least));
       await engine.map(
         agglomerate,
-        blocks.map((ids) => ({ groups, ids, bar, least, prior, parents })),
+        blocks.map((ids) => ({ groups, ids, threshold, least, prior, parents })),
       );
       for (let i = 0; i < labels.length; i++) labels[i] = rootOf(parents, labels[i]);
       return count > BLOCK && renumber(labels) < (1 - SETTLED) * count;

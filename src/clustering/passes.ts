@@ -3,7 +3,7 @@ import type { ScannedClip } from '../clip.js';
 import type { Calibration } from '../embedding/embedder.js';
 import type { Matrix } from '../numeric/matrix.js';
 import type { Engine } from '../runtime/engine.js';
-import { type GroupOptions, groupByVoice, type Pass } from './group.js';
+import { clusterPasses, type GroupOptions, type Pass } from './cluster.js';
 import type { Grouping } from './grouping.js';
 import { identity } from './members.js';
 
@@ -29,6 +29,6 @@ function planPasses({ rows, cols }: Matrix, { calibration, clips }: VectorOption
 export function groupVectors(engine: Engine, vectors: Matrix, options: VectorOptions = {}): Promise<Grouping> {
   const passes = planPasses(vectors, options).filter(({ rows }) => rows.length > 0);
   const speech = options.clips?.map((clip) => clip.speech);
-  const group = (): Promise<Grouping> => groupByVoice(engine, vectors, passes, { ...options, speech });
+  const group = (): Promise<Grouping> => clusterPasses(engine, vectors, passes, { ...options, speech });
   return vectors.rows <= FEW_ROWS ? engine.locally(group) : group();
 }

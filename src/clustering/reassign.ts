@@ -1,8 +1,8 @@
 // The refinement of Mehrabani and Hansen, with a group's sum in place of the median over its clips.
 import { dotOfRows } from '../numeric/vector.js';
-import { type Bar, heightOf, shapeOf } from './bar.js';
-import { type Groups, groupsOf, type Sorting } from './groups.js';
+import { type Groups, groupsOf, type Partition } from './groups.js';
 import { findNeighbours } from './neighbours.js';
+import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 import { TUNING } from './tuning.js';
 
 const CANDIDATES = 4;
@@ -19,15 +19,16 @@ export interface Fits {
 }
 
 export function measureFits(
-  { engine, points, labels, budget, random }: Sorting,
+  { engine, points, labels, budget, random }: Partition,
   groups: Groups,
-  bar: Bar,
+  threshold: Threshold,
 ): Promise<Fits> {
   const { keys, scales, squares, sizes } = groups;
-  const clip = shapeOf(bar, 1, 1);
+  const clip = shapeOf(threshold, 1, 1);
   // A larger group is the likelier home, other things being equal, and the more so where clips are short.
-  const factor = (size: number, square: number): number => 1 / (size * heightOf(bar, clip, shapeOf(bar, size, square)));
-  const brevity = 1 - groups.fullness.reduce((sum, value) => sum + value) / labels.length;
+  const factor = (size: number, square: number): number =>
+    1 / (size * thresholdBetween(threshold, clip, shapeOf(threshold, size, square)));
+  const brevity = 1 - groups.reliability.reduce((sum, value) => sum + value) / labels.length;
   const perLog = TUNING.sizeBonus + TUNING.briefBonus * brevity;
   const bonus = (size: number): number => perLog * Math.log(Math.min(size, LARGE));
   const factors = scales.map((scale, group) => factor(sizes[group], squares[group]) / scale);
@@ -59,11 +60,11 @@ export function measureFits(
  * Moves each clip to the group that it fits best, or into one of its own if no score reaches `least`. Without `least`,
  * no group is made or emptied. Returns the share of clips that moved to another group.
  */
-export function reassign(sorting: Sorting, bar: Bar, least?: number): Promise<number> {
-  const { engine, labels, pinned } = sorting;
+export function reassign(partition: Partition, threshold: Threshold, least?: number): Promise<number> {
+  const { engine, labels, pinned } = partition;
   return engine.arena.scopeAsync(async (scratch) => {
-    const groups = groupsOf(scratch, sorting, bar);
-    const { own, rivals, rival } = await measureFits(sorting, groups, bar);
+    const groups = groupsOf(scratch, partition, threshold);
+    const { own, rivals, rival } = await measureFits(partition, groups, threshold);
     const left = groups.sizes.slice();
     let moved = 0;
     for (let i = 0, fresh = left.length; i < labels.length; i++) {

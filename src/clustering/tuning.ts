@@ -1,8 +1,8 @@
 // One setting for every collection, chosen on the cases in bench/accuracy and on the recordings that
 // docs/accuracy.md names.
 
-/** The three parts of a bar, and how two of them grow with the logarithm of the number of voices. */
-export interface Heights {
+/** The three parts of a threshold, and how two of them grow with the logarithm of the number of voices. */
+export interface ThresholdTerms {
   constant: number;
   share: number;
   chance: number;
@@ -19,15 +19,15 @@ export const TUNING = {
   steady: { constant: 0.01, share: 0.455, chance: 0.01, shareSlope: 0.014, chanceSlope: 0.014, clarity: 0.6 },
   /** Past the usual number of voices, the slopes apply to this much of the logarithm's square. */
   manyVoices: 0.25,
-  /** The bar rises by this much times the root of the share of clips that are alone. */
+  /** The threshold rises by this much times the root of the share of clips that are alone. */
   novelty: 0.071,
-  /** Where rare voices are common, this much of the steady bar's share becomes chance, which keeps them apart. */
+  /** Where rare voices are common, this much of the steady threshold's share becomes chance, which keeps them apart. */
   rarity: 0.24,
   /** Joining sessions may lower the logarithm of the number of groups, plus the second figure, by the first. */
   usualFall: 0.1,
   fewGroups: 8,
   /** The main view is given up when the closest clips are closer in it by this much over the root of their number. */
-  sway: 0.18,
+  viewMargin: 0.18,
   /** The score that the first, cautious merges need. */
   cautious: 1.17,
   /** A clip leaves its group under this score, plus `strayRarity` times the share of groups that are small. */
@@ -35,7 +35,7 @@ export const TUNING = {
   strayRarity: 0.35,
   /** Added to a clip's score with a group, times the logarithm of the group's size. */
   sizeBonus: 0.055,
-  /** More of that, times 1 − the clips' mean fullness. */
+  /** More of that, times 1 − the clips' mean reliability. */
   briefBonus: 0.08,
   /** The similarity of two clips of one voice, until the collection shows its own. */
   typical: 0.53,
@@ -69,14 +69,14 @@ export const TUNING = {
     halfSeconds: 0.7,
     /** The voice's share of a long clip's variance, where clips of one voice are no more alike than usual. */
     between: 0.35,
-    /** A `Prior` at the usual number of voices, and its growth with their logarithm. */
+    /** A `SpeakerPrior` at the usual number of voices, and its growth with their logarithm. */
     dimensions: 43,
     dimensionsSlope: 0.3,
     newVoice: 0,
     newVoiceSlope: 1.2,
     cohesion: 0.77,
     cohesionSlope: 0.05,
-    /** Clips of one voice are expected to be no more alike than this, times their fullness to this power. */
+    /** Clips of one voice are expected to be no more alike than this, times their reliability to this power. */
     fullLikeness: 0.8,
     likenessPower: 1.4,
   },

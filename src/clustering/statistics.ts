@@ -25,7 +25,7 @@ const LEAST_FREEDOM = 100;
 const HALF_FREEDOM = 300;
 const MOST_WHITENED = 1024;
 
-export interface Survey {
+export interface Statistics {
   /** One row: the mean of the voices. */
   mean: Matrix;
   /** Its squared length, and the variance of the groups around it. */
@@ -48,7 +48,7 @@ export function effectiveCount(shares: Int32Array): number {
 }
 
 /** `labels` have no gaps. */
-export function survey(arena: Arena, vectors: Matrix, labels: Int32Array): Survey {
+export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array): Statistics {
   const sizes = sizesOf(labels);
   const weights = sizes.map((size) => Math.min(size, FULL_VOICE));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
@@ -99,7 +99,7 @@ export function typicalSimilarity(arena: Arena, points: Matrix, labels: Int32Arr
  * The share of the mean to take off. The mean of one voice is that voice, and stays. The mean of many is their channel,
  * and half of it goes at `half` voices. More goes if several distinct voices have much in common.
  */
-export function centringOf({ square, spread }: Survey, voices: number, half: number): number {
+export function centringOf({ square, spread }: Statistics, voices: number, half: number): number {
   const share = voices ** 3 / (voices ** 3 + half ** 3);
   // The part of the mean that so many unrelated voices would have by themselves.
   const expected = spread / (voices - 1);

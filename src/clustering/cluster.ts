@@ -9,13 +9,13 @@ import type { Engine } from '../runtime/engine.js';
 import type { Block } from '../runtime/task.js';
 import { assess } from './confidence.js';
 import { honourCount } from './count.js';
-import { fullnessOf } from './evidence.js';
+import { reliabilityOf } from './evidence.js';
 import type { Grouping, SpeakerCount } from './grouping.js';
-import type { Sorting } from './groups.js';
+import type { Partition } from './groups.js';
 import { renumber } from './members.js';
-import type { Outcome } from './sort.js';
-import { sortAndSubdivide } from './subdivide.js';
-import { isSwayed, SWAY_SAMPLE } from './sway.js';
+import type { Outcome } from './refine.js';
+import { clusterAndSubdivide } from './subdivide.js';
+import { isLedByPitch, VIEW_SAMPLE } from './view-choice.js';
 
 export interface GroupOptions extends SpeakerCount {
   /** Per row, the index of its name, or −1. Labels below the number of names are those names. */
@@ -36,7 +36,7 @@ export interface Pass {
 
 interface Sorted {
   rows: Int32Array;
-  sorting: Sorting;
+  partition: Partition;
   outcome: Outcome;
 }
 
@@ -44,7 +44,7 @@ interface Sorted {
 const BUDGET = 6144;
 const MOST_ROWS = 2 ** 24;
 
-/** Shuffles rows by a hash of their values, so that neither the order nor the names of clips can sway a tie. */
+/** Shuffles rows by a hash of their values, so that neither the order nor the names of clips can decide a tie. */
 function inOwnOrder({ cols, data }: Matrix, rows: Int32Array): Int32Array {
   const bits = new Int32Array(data.buffer, data.byteOffset, data.length);
   const keys = new Float64Array(rows.length);
@@ -71,11 +71,11 @@ function unitRows(arena: Arena, vectors: Matrix, rows: Int32Array, view: Block):
 function withBestView(arena: Arena, vectors: Matrix, pass: Pass): Pass {
   const { rows, view, steady } = pass;
   if (!steady) return pass;
-  const sample = rows.subarray(0, SWAY_SAMPLE);
-  const swayed = arena.scope((scratch) =>
-    isSwayed(scratch, unitRows(scratch, vectors, sample, view), unitRows(scratch, vectors, sample, steady)),
+  const sample = rows.subarray(0, VIEW_SAMPLE);
+  const misled = arena.scope((scratch) =>
+    isLedByPitch(scratch, unitRows(scratch, vectors, sample, view), unitRows(scratch, vectors, sample, steady)),
   );
-  return swayed ? { rows, view: steady } : pass;
+  return misled ? { rows, view: steady } : pass;
 }
 
 function countRange(
@@ -92,23 +92,23 @@ function countRange(
 }
 
 /** Copies a pass's groups to `labels`. A group goes by its name's index, or else by `firstFree` plus one of its rows. */
-function record(labels: Int32Array, { rows, sorting }: Sorted, firstFree: number): void {
-  const titles = new Int32Array(renumber(sorting.labels)).fill(2 ** 31 - 1);
+function record(labels: Int32Array, { rows, partition }: Sorted, firstFree: number): void {
+  const titles = new Int32Array(renumber(partition.labels)).fill(2 ** 31 - 1);
   for (let i = 0; i < rows.length; i++) {
-    const [group, name] = [sorting.labels[i], sorting.names[i]];
+    const [group, name] = [partition.labels[i], partition.names[i]];
     titles[group] = Math.min(titles[group], name < 0 ? firstFree + rows[i] : name);
   }
-  for (let i = 0; i < rows.length; i++) labels[rows[i]] = titles[sorting.labels[i]];
+  for (let i = 0; i < rows.length; i++) labels[rows[i]] = titles[partition.labels[i]];
 }
 
 /** Each row is judged in the first pass that has it. */
 async function assessAll(labels: Int32Array, passes: readonly Sorted[]): Promise<Grouping> {
   const grouping = { labels, confidence: new Float32Array(labels.length), runnerUp: new Int32Array(labels.length) };
-  for (const { rows, sorting, outcome } of passes.toReversed()) {
-    sorting.labels.set(rows.map((index) => labels[index]));
-    const titles = new Int32Array(renumber(sorting.labels));
-    for (let i = 0; i < rows.length; i++) titles[sorting.labels[i]] = labels[rows[i]];
-    const { confidence, rivals } = await assess(sorting, outcome);
+  for (const { rows, partition, outcome } of passes.toReversed()) {
+    partition.labels.set(rows.map((index) => labels[index]));
+    const titles = new Int32Array(renumber(partition.labels));
+    for (let i = 0; i < rows.length; i++) titles[partition.labels[i]] = labels[rows[i]];
+    const { confidence, rivals } = await assess(partition, outcome);
     for (let i = 0; i < rows.length; i++) {
       grouping.confidence[rows[i]] = confidence[i];
       grouping.runnerUp[rows[i]] = titles[rivals[i]] ?? -1;
@@ -118,7 +118,7 @@ async function assessAll(labels: Int32Array, passes: readonly Sorted[]): Promise
 }
 
 /** Each pass adds rows, on weaker evidence, to the groups of the one before, and the last has all the rows. */
-export async function groupByVoice(
+export async function clusterPasses(
   engine: Engine,
   vectors: Matrix,
   passes: readonly Pass[],
@@ -134,11 +134,11 @@ export async function groupByVoice(
     for (const pass of passes) {
       const { rows, view, steady } = withBestView(arena, vectors, { ...pass, rows: inOwnOrder(vectors, pass.rows) });
       const pick = (values: Int32Array): Int32Array => rows.map((i) => values[i]);
-      const sorting: Sorting = {
+      const partition: Partition = {
         engine,
         points: arena.matrix(rows.length, paddedWidth(view)),
         labels: pick(labels),
-        fullness: Float32Array.from(rows, (i) => fullnessOf(speech?.[i] || Infinity)),
+        reliability: Float32Array.from(rows, (i) => reliabilityOf(speech?.[i] || Infinity)),
         names: pick(known),
         pinned: pick(placed),
         fewest: (range[0] * rows.length) / vectors.rows,
@@ -146,15 +146,15 @@ export async function groupByVoice(
         random: new Random(seed),
       };
       const outcome = await arena.scopeAsync((scratch) =>
-        sortAndSubdivide(
-          sorting,
+        clusterAndSubdivide(
+          partition,
           unitRows(scratch, vectors, rows, view),
           steady && unitRows(arena, vectors, rows, steady),
         ),
       );
-      if (rows.length === vectors.rows) await honourCount(sorting, outcome.bar, ...range);
-      done.push({ rows, sorting, outcome });
-      record(labels, { rows, sorting, outcome }, names);
+      if (rows.length === vectors.rows) await honourCount(partition, outcome.threshold, ...range);
+      done.push({ rows, partition, outcome });
+      record(labels, { rows, partition, outcome }, names);
       for (const index of rows) placed[index] = 1;
     }
     return assessAll(labels, done);

@@ -10,7 +10,7 @@ import { identity } from './members.js';
 import { TUNING } from './tuning.js';
 
 /** Rows beyond these tell nothing more. */
-export const SWAY_SAMPLE = 256;
+export const VIEW_SAMPLE = 256;
 
 /** The mean cosine of the closest pairs of unit rows, of which it takes as many as there are rows. */
 function nearness(arena: Arena, points: Matrix): number {
@@ -23,6 +23,6 @@ function nearness(arena: Arena, points: Matrix): number {
 }
 
 /** Whether the main view is led by what the steady view ignores. Both hold the same clips. */
-export function isSwayed(arena: Arena, main: Matrix, steady: Matrix): boolean {
-  return nearness(arena, main) - nearness(arena, steady) > TUNING.sway / Math.sqrt(main.rows);
+export function isLedByPitch(arena: Arena, main: Matrix, steady: Matrix): boolean {
+  return nearness(arena, main) - nearness(arena, steady) > TUNING.viewMargin / Math.sqrt(main.rows);
 }

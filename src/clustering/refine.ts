@@ -1,0 +1,115 @@
+// Finds the voices in one view. The count, the centre and the threshold depend on each other, so they are refined in turn.
+import type { Matrix } from '../numeric/matrix.js';
+import { adapt } from './adapt.js';
+import { priorFor, type SpeakerPrior } from './evidence.js';
+import type { Partition } from './groups.js';
+import { identity, renumber, sizesOf } from './members.js';
+import { merge } from './merge.js';
+import { reassign } from './reassign.js';
+import { centringOf, effectiveCount, noiseOf, statisticsOf, typicalSimilarity, withinWhitening } from './statistics.js';
+import { type Threshold, thresholdFor } from './threshold.js';
+import { type ThresholdTerms, TUNING } from './tuning.js';
+
+export interface Outcome {
+  /** The threshold that fits the collection. */
+  threshold: Threshold;
+  /** The labels after the first, cautious merges. */
+  cores: Int32Array;
+  /** The steady view, adapted, and the similarity of one voice's clips in it. */
+  steady?: { points: Matrix; typical: number };
+}
+
+const ROUNDS = 2;
+/** When more than this share of the clips moved, others may follow. */
+const UNSETTLED = 0.005;
+
+/** Pools only if that leaves as many groups as the user asked for. Merging down later beats splitting up. */
+async function mergeAndPool(partition: Partition, threshold: Threshold, prior: SpeakerPrior): Promise<void> {
+  const { labels, fewest } = partition;
+  const before = labels.slice();
+  await merge(partition, threshold, 1, prior);
+  if (renumber(labels) >= fewest) return;
+  labels.set(before);
+  await merge(partition, threshold, 1);
+}
+
+/**
+ * A few merges join a speaker's sessions. An avalanche of them joins people who have something else in common, such as
+ * a melody, and is done again at a higher score. Too few groups undo it all. The labels have no gaps.
+ */
+async function joinSessions(partition: Partition, threshold: Threshold): Promise<void> {
+  const { labels, fewest } = partition;
+  const before = labels.slice();
+  const countOf = (groups: Int32Array): number => effectiveCount(sizesOf(groups)) + TUNING.fewGroups;
+  await merge(partition, threshold, 1);
+  renumber(labels);
+  const excess = Math.log(countOf(before) / countOf(labels)) - TUNING.usualFall;
+  if (excess > 0) {
+    labels.set(before);
+    await merge(partition, threshold, 1 + excess);
+  }
+  if (renumber(labels) < fewest) labels.set(before);
+}
+
+async function refine(partition: Partition, threshold: Threshold, stray: number): Promise<void> {
+  if ((await reassign(partition, threshold, stray)) > UNSETTLED) await reassign(partition, threshold, stray);
+  renumber(partition.labels);
+}
+
+/**
+ * Groups the unit rows of `vectors`, leaving them adapted in `partition.points`. `steady` is another
+ * view of the same clips, on which whole groups are merged at the end; it is overwritten.
+ */
+export async function clusterView(partition: Partition, vectors: Matrix, steady?: Matrix): Promise<Outcome> {
+  const { engine, points, labels } = partition;
+  const { arena } = engine;
+  let found = statisticsOf(arena, vectors, identity(labels.length));
+  await adapt(engine, points, vectors, {
+    mean: found.mean,
+    share: (TUNING.firstCentring * points.rows) / (points.rows + 1),
+  });
+  const noise = noiseOf(arena, points);
+  const thresholdOf = (terms: ThresholdTerms, among = points): Threshold =>
+    thresholdFor(terms, found.voices, noise, typicalSimilarity(arena, among, labels));
+  const fittedThreshold = (): Threshold =>
+    thresholdOf({ ...TUNING.fitted, chance: TUNING.fitted.chance + TUNING.novelty * Math.sqrt(found.lone) });
+
+  const settle = async (least: number): Promise<void> => {
+    const threshold = thresholdOf(TUNING.first);
+    await merge(partition, threshold, least);
+    await refine(partition, threshold, TUNING.stray);
+  };
+
+  await settle(TUNING.cautious);
+  const cores = labels.slice();
+  await settle((TUNING.cautious + 1) / 2);
+  let removed = 0;
+  const priorOf = ({ typical }: Threshold): SpeakerPrior => priorFor(found.voices, noise, removed, typical);
+  for (let round = 0; round < ROUNDS; round++) {
+    found = statisticsOf(arena, vectors, labels);
+    // The first centring shatters a lone voice, so only groups of several clips speak for more voices.
+    const voices = round === 0 ? found.repeated : found.voices;
+    const whitening = withinWhitening(arena, vectors, labels);
+    const share = centringOf(found, voices, TUNING.halfCentred);
+    await adapt(engine, points, vectors, { mean: found.mean, share, whitening });
+    removed = found.square * share * (2 - share);
+    const threshold = fittedThreshold();
+    await mergeAndPool(partition, threshold, priorOf(threshold));
+    await refine(partition, threshold, TUNING.stray + TUNING.strayRarity * found.rare);
+  }
+  const threshold = fittedThreshold();
+  await mergeAndPool(partition, threshold, priorOf(threshold));
+  if (!steady) return { threshold, cores };
+  renumber(labels);
+  const seen = statisticsOf(arena, steady, labels);
+  await adapt(engine, steady, steady, {
+    mean: seen.mean,
+    share: centringOf(seen, found.voices, TUNING.steadyHalfCentred),
+  });
+  const shift = TUNING.rarity * seen.rare;
+  const { share, chance } = TUNING.steady;
+  const steadyThreshold = thresholdOf({ ...TUNING.steady, share: share - shift, chance: chance + shift }, steady);
+  await joinSessions({ ...partition, points: steady }, steadyThreshold);
+  await reassign(partition, threshold);
+  return { threshold, cores, steady: { points: steady, typical: steadyThreshold.typical } };
+}
