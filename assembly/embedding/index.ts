@@ -1,1 +1,2 @@
 export * from './deltas';
+export * from './frames';

@@ -21,7 +21,7 @@ export function addRunFlags(command: Command): Command {
 }
 
 export const THREADS_FLAG = ['--threads <n>', 'worker threads (default: one per core)', numeric] as const;
-export const MODEL_FLAG = ['--model <name|file>', 'ivector, or a model from `voicesort train`'] as const;
+export const MODEL_FLAG = ['--model <name|file>', 'ivector, a model from `voicesort train`, or FILE.onnx'] as const;
 export const QUEUE_FLAG = [
   '--queue <url>',
   'let `voicesort worker` processes embed the audio, through this Redis',

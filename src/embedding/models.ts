@@ -12,6 +12,7 @@ const IVECTOR_ID = /^[0-9a-f]{16}$/;
 
 /** `model` is a bundled model's name or a file's path. */
 export async function loadEmbedder(engine: Engine, model = BUNDLED[0].name): Promise<Embedder> {
+  if (/\.onnx$/i.test(model)) return (await import('./onnx/embedder.js')).loadOnnxEmbedder(engine, model);
   const bundled = BUNDLED.find(({ name }) => name === model);
   const path = bundled ? packageFile(bundled.file) : model;
   return (await import('./ivector/embedder.js')).loadIvectorEmbedder(engine, path);

@@ -32,11 +32,15 @@ function splat(arena: Arena, values: number[]): Float32Array {
   return out;
 }
 
-function fftTable(arena: Arena, window: number): Float32Array {
+/** A symmetric window, by the cosine of the way through it. */
+export type Taper = (cosine: number) => number;
+export const hamming: Taper = (cosine) => 0.54 - 0.46 * cosine;
+
+function fftTable(arena: Arena, window: number, taper: Taper): Float32Array {
   const turn = (part: number): number[] => [Math.cos(2 * Math.PI * part), Math.sin(2 * Math.PI * part)];
   const values: number[] = [];
-  // Half a Hamming window, since the kernel doubles the spectrum.
-  for (let i = 0; i < FFT_SIZE; i++) values.push(i < window ? 0.27 - 0.23 * turn(i / (window - 1))[0] : 0);
+  // Half the window, since the kernel doubles the spectrum.
+  for (let i = 0; i < FFT_SIZE; i++) values.push(i < window ? taper(turn(i / (window - 1))[0]) / 2 : 0);
   for (let i = 0; i < 64; i++) for (let leg = 1; leg < 4; leg++) values.push(...turn((i * leg) / 256));
   const lastSteps = values.length;
   for (let bin = 0; bin <= 64; bin++) values.push(...turn(bin / FFT_SIZE), 0);
@@ -50,7 +54,7 @@ function fftTable(arena: Arena, window: number): Float32Array {
 /** `filters` give the columns of the energies, and `loudness` one more value per frame. */
 export function createAnalyser(
   arena: Arena,
-  { window, hop, preEmphasis }: Pick<Analyser, 'window' | 'hop' | 'preEmphasis'>,
+  { window, hop, preEmphasis, taper = hamming }: Pick<Analyser, 'window' | 'hop' | 'preEmphasis'> & { taper?: Taper },
   filters: Filter[],
   loudness: Filter,
 ): Analyser {
@@ -68,7 +72,7 @@ export function createAnalyser(
     hop,
     preEmphasis,
     count: filters.length,
-    table: fftTable(arena, window),
+    table: fftTable(arena, window, taper),
     spans,
     weights: splat(arena, weights),
     signal: arena.f32(BLOCK * hop + 4 * FFT_SIZE),

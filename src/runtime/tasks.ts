@@ -3,6 +3,7 @@
 import type { Task } from './task.js';
 
 const TASKS = {
+  probeOnnx: () => import('../embedding/onnx/probe.js'),
   adaptRows: () => import('../clustering/adapt.js'),
   agglomerate: () => import('../clustering/agglomerate.js'),
   compare: () => import('../clustering/neighbours.js'),
@@ -25,6 +26,7 @@ const TASKS = {
 
 export const EXTRACTORS = {
   ivectorExtractor: () => import('../embedding/ivector/extractor.js'),
+  onnxExtractor: () => import('../embedding/onnx/extractor.js'),
   openingExtractor: () => import('../embedding/ivector/train.js'),
   likelihoodExtractor: () => import('../papers/mixtures.js'),
   frameExtractor: () => import('../papers/models/clip-cepstra.js'),

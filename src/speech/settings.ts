@@ -13,10 +13,15 @@ export interface FilterbankSettings {
   floorDb?: number;
 }
 
+/** The mel scale, without its usual factor of 1,127. */
+export function melOf(hz: number): number {
+  return Math.log1p(hz / 700);
+}
+
 /** The `count + 2` corners of `count` triangles, evenly spaced in mel from `low` to `high` Hz. */
 export function melEdges(count: number, low: number, high: number): number[] {
-  const from = Math.log1p(low / 700);
-  const step = (Math.log1p(high / 700) - from) / (count + 1);
+  const from = melOf(low);
+  const step = (melOf(high) - from) / (count + 1);
   // Rounding keeps the last bits of one runtime's logarithm out of the result.
   return Array.from({ length: count + 2 }, (_, i) => Math.round(70000 * Math.expm1(from + i * step)) / 100);
 }
