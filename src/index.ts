@@ -1,6 +1,12 @@
 export { type ClusterOptions, type ClusterResult, cluster } from './api/cluster.js';
 export { type EmbedOptions, type EmbedResult, embed } from './api/embed.js';
-export { type Evaluation, evaluate } from './api/evaluate.js';
+export {
+  type DiarizationEvaluation,
+  type EvaluateOptions,
+  type Evaluation,
+  evaluate,
+  evaluateDiarization,
+} from './api/evaluate.js';
 export { type ExportOptions, type ExportResult, exportClips } from './api/export.js';
 export type { MethodName } from './api/methods.js';
 export { type ClassifiedClip, classify, type Gmm, trainMixture } from './api/mixtures.js';
@@ -10,10 +16,11 @@ export { runWorker, type WorkerOptions } from './api/worker.js';
 export type { ResultRow, Samples, ScannedClip } from './clip.js';
 export { UsageError, VoicesortError } from './errors.js';
 export type { LabelledClip } from './files/identity.js';
-export { readLabels, readResult } from './formats/read-results.js';
 export type { Input } from './inputs/inputs.js';
 export type { LabelTable } from './inputs/labels.js';
+export { readLabels, readResult } from './inputs/speaker-tables.js';
 export { type Scores, scoreLabels } from './metrics/scores.js';
+export type { KnownTable } from './pipeline/known.js';
 export type { Summary } from './pipeline/summary.js';
 export type { Progress } from './runtime/engine.js';
 export { type Format, writeResult } from './store/write-results.js';

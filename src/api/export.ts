@@ -53,7 +53,7 @@ export async function exportClips(
     files: clips.filter(({ status }) => status === OK).map(({ row, target }) => ({ ...row, target })),
     failed: clips.filter(({ status }) => status !== OK).map(({ row, status }) => ({ ...row, status })),
     doubtful: assigned.rows.length - rows.length,
-    unassigned: assigned.unassigned,
+    unassigned: assigned.unassigned.length,
   };
 }
 

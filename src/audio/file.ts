@@ -1,6 +1,7 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { MISNAMED, UNDECODED } from '../clip.js';
 import { messageOf } from '../errors.js';
+import { archiveEntry } from '../files/paths.js';
 import { AudioError } from './block.js';
 
 const LEAST_READ = 4096;
@@ -15,10 +16,12 @@ function readError(error: unknown): AudioError {
   return new AudioError(REASONS[code] ?? `cannot be read (${code})`);
 }
 
-/** A regular file, read piece by piece. */
+/** A regular file or an entry of a Kaldi archive, read piece by piece. */
 export class AudioFile {
   readonly size: number;
   private readonly descriptor: number;
+  /** Where it starts in its archive. */
+  private readonly offset: number;
   private cached = Buffer.alloc(0);
   private cachedFrom = 0;
 
@@ -27,18 +30,26 @@ export class AudioFile {
     readonly path: string,
     private readonly heartbeat: () => void = () => {},
   ) {
+    const entry = archiveEntry(path);
+    this.offset = entry?.offset ?? 0;
     try {
       // Without O_NONBLOCK, opening a FIFO waits for a writer.
-      this.descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+      this.descriptor = openSync(entry?.file ?? path, constants.O_RDONLY | constants.O_NONBLOCK);
     } catch (error) {
       throw path.includes(UNDECODED) && !existsSync(path) ? new AudioError(MISNAMED) : readError(error);
     }
     const stats = fstatSync(this.descriptor);
-    this.size = stats.size;
+    this.size = stats.size - this.offset;
     if (!stats.isFile()) {
       this.close();
       throw new AudioError('not a regular file');
     }
+    if (!entry) return;
+    if (!/^RIFF.{4}WAVE/s.test(this.text(0, 12))) {
+      this.close();
+      throw new AudioError('the Kaldi archive has no WAV audio at that offset');
+    }
+    this.size = Math.min(this.size, 8 + this.header(4, 4).getUint32(0, true));
   }
 
   /** Fills `target` as far as the file goes, and returns the number of bytes. */
@@ -48,7 +59,7 @@ export class AudioFile {
     let filled = 0;
     try {
       while (filled < wanted) {
-        const count = readSync(this.descriptor, target, filled, wanted - filled, position + filled);
+        const count = readSync(this.descriptor, target, filled, wanted - filled, this.offset + position + filled);
         if (count === 0) break;
         filled += count;
       }

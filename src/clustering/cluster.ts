@@ -20,6 +20,8 @@ import { isLedByPitch, VIEW_SAMPLE } from './view-choice.js';
 export interface GroupOptions extends SpeakerCount {
   /** Per row, the index of its name, or −1. Labels below the number of names are those names. */
   known?: Int32Array;
+  /** Per row, how far its name can be trusted, from 0 to 1. It keeps the name, but counts for less as an example. */
+  knownWeights?: Float32Array;
   /** Per row, its seconds of speech. Without it, or at 0, a clip counts as long. */
   speech?: ArrayLike<number>;
   seed?: number;
@@ -138,7 +140,10 @@ export async function clusterPasses(
         engine,
         points: arena.matrix(rows.length, paddedWidth(view)),
         labels: pick(labels),
-        reliability: Float32Array.from(rows, (i) => reliabilityOf(speech?.[i] || Infinity)),
+        reliability: Float32Array.from(
+          rows,
+          (i) => reliabilityOf(speech?.[i] || Infinity) * (options.knownWeights?.[i] ?? 1),
+        ),
         names: pick(known),
         pinned: pick(placed),
         fewest: (range[0] * rows.length) / vectors.rows,

@@ -9,10 +9,10 @@ import { VoicesortError } from '../errors.js';
 import { fileError } from '../files/files.js';
 import { groupBy, isPart } from '../files/identity.js';
 import { pathWriter, realPath } from '../files/paths.js';
+import { csvOf } from '../formats/columns.js';
 import type { Engine } from '../runtime/engine.js';
 import { TaskFailure } from '../runtime/thread.js';
 import { writeAtomically } from '../store/output.js';
-import { csvOf } from '../store/write-results.js';
 import { cutRecording } from './cut.js';
 import { MANIFEST, type Planned } from './plan.js';
 

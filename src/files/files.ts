@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { type BigIntStats, readFileSync, statSync } from 'node:fs';
+import { type BigIntStats, fstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { messageOf, VoicesortError } from '../errors.js';
 
 /** UTF-8 text with no byte order mark. Relative paths in it start from `folder`. */
@@ -29,9 +30,23 @@ export function tableFolder(path: string): string {
   return resolve(isOpenStream(path) ? '.' : dirname(path));
 }
 
+/**
+ * Where the paths in a table on standard output start. That is the working directory, unless `>` sends the table to a
+ * file elsewhere: then it is `null`, for absolute paths, which are right from both places.
+ */
+export function printedFolder(): string | null {
+  const output = fstatSync(1, { bigint: true });
+  const isOutput = (name: string): boolean => {
+    const stats = statOf(name);
+    return stats?.ino === output.ino && stats.dev === output.dev;
+  };
+  return !output.isFile() || readdirSync('.').some(isOutput) ? '.' : null;
+}
+
 export function readText(path: string): TextFile {
   try {
-    return textFile(path, tableFolder(path), readFileSync(path));
+    const bytes = readFileSync(path);
+    return textFile(path, tableFolder(path), /\.gz$/i.test(path) ? gunzipSync(bytes) : bytes);
   } catch (error) {
     throw fileError('read', path, error);
   }
@@ -48,8 +63,11 @@ export function textFile(name: string, folder: string, bytes: Buffer): TextFile 
   return { name, folder, bytes: bytes.subarray(bytes.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0) };
 }
 
-/** Converts every line that is not blank, trimmed. An error from `convert` gets the file's name and the line. */
-export function mapLines<T>(file: TextFile, convert: (line: string) => T): T[] {
+/** Gives what stands in for a line that could not be read. Lines count from 1. */
+export type OnOddLine<T> = (line: number, cause: unknown) => T;
+
+/** Converts every line that is not blank, trimmed. An error goes to `onOdd`, or gets the file's name and the line. */
+export function mapLines<T>(file: TextFile, convert: (line: string) => T, onOdd?: OnOddLine<T>): T[] {
   const items: T[] = [];
   for (const [index, line] of file.bytes
     .toString()
@@ -58,7 +76,10 @@ export function mapLines<T>(file: TextFile, convert: (line: string) => T): T[] {
     try {
       if (line.trim()) items.push(convert(line.trim()));
     } catch (error) {
-      throw lineError(file, index + 1, error);
+      // The project's own errors concern more than the line.
+      if (error instanceof VoicesortError) throw error;
+      if (!onOdd) throw lineError(file, index + 1, error);
+      items.push(onOdd(index + 1, error));
     }
   }
   return items;

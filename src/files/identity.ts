@@ -7,6 +7,8 @@ export type Place = Pick<Clip, 'path' | 'start' | 'end' | 'channel'>;
 
 export interface LabelledClip extends Omit<Clip, 'audio'> {
   speaker: string;
+  /** From 0 to 1. A label without one is sure. */
+  confidence?: number;
 }
 
 /** Times that differ by less are the same: other programs round them. */
@@ -72,15 +74,15 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
  * Finds the label of a clip: the narrowest one that holds it, so a label for a whole file holds for its segments and
  * channels too. Links are followed. `source` names the labels in errors.
  */
-export function labelFinder(
-  labels: readonly LabelledClip[],
+export function labelFinder<T extends LabelledClip>(
+  labels: readonly T[],
   source: string,
-): (clip: Place) => LabelledClip | undefined {
+): (clip: Place) => T | undefined {
   const real = realPathCache();
   const byFile = groupBy(labels, ({ path }) => real(path));
   return (clip) => {
     const holding = byFile.get(real(clip.path))?.filter((label) => holds(label, clip)) ?? [];
-    const [best, ...others] = holding.sort(narrowerFirst);
+    const [best, ...others] = holding.sort((a, b) => narrowerFirst(a, b) || (b.confidence ?? 1) - (a.confidence ?? 1));
     const rival = others.find((label) => label.speaker !== best.speaker && narrowerFirst(best, label) === 0);
     if (!rival) return best;
     throw twoSpeakers(source, clip, best, rival);
@@ -102,7 +104,7 @@ export function distinctRows<T extends LabelledClip>(rows: readonly T[], source:
 
 function twoSpeakers(source: string, clip: Place, a: LabelledClip, b: LabelledClip): VoicesortError {
   return new VoicesortError(
-    `${source} lists ${describeClip(clip)} as both "${a.speaker}" and "${b.speaker}"; keep one of the rows`,
+    `${source} lists ${describeClip(clip)} as both "${a.speaker || 'nobody'}" and "${b.speaker || 'nobody'}"; keep one of the rows`,
   );
 }
 

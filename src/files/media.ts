@@ -26,6 +26,10 @@ export function hasMediaExtension(path: string): boolean {
   return dot >= 0 && MEDIA.has(path.slice(dot + 1).toLowerCase());
 }
 
+export function isVectorFile(path: string): boolean {
+  return /\.npy$/i.test(path);
+}
+
 /** Whether the name or, failing that, the content says that this is audio or video. */
 export function isAudio(path: string | Buffer): boolean {
   if (hasMediaExtension(path.toString())) return true;

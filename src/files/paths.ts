@@ -1,4 +1,5 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { accentMatcher } from './spellings.js';
 
@@ -40,8 +41,31 @@ function isLink(path: string): boolean {
   }
 }
 
-/** Turns the paths in a table that lies in `folder` into absolute ones. */
-export function pathReader(folder: string): (written: string) => string {
+/** Kaldi names a recording inside an archive as FILE:OFFSET, in bytes. */
+export function archiveEntry(path: string): { file: string; offset: number } | undefined {
+  const [, file, offset] = /^(.+):(\d+)$/s.exec(path) ?? [];
+  return file && !existsSync(path) && existsSync(file) ? { file, offset: Number(offset) } : undefined;
+}
+
+/** How many of a table's paths are tried to learn where they start. */
+const SAMPLE = 64;
+
+/**
+ * Turns the paths in a table that lies in `folder` into absolute ones. Where none of the `listed` paths leads to a file
+ * from there but some do from `elsewhere`, the table was made there, as by `find audio > lists/all.txt`.
+ */
+export function pathReader(
+  folder: string,
+  listed: readonly string[] = [],
+  elsewhere = resolve(),
+): (written: string) => string {
+  const step = Math.ceil(listed.length / SAMPLE);
+  const sample = listed.filter((path, i) => i % step === 0 && path && !isAbsolute(path));
+  const readers = [folder, elsewhere].map(readerFrom);
+  return readers.find((read) => sample.some((path) => existsSync(read(path)))) ?? readers[0];
+}
+
+function readerFrom(folder: string): (written: string) => string {
   // The system takes `..` from where a linked folder really is.
   const real = realPath(folder);
   const onDisk = accentMatcher();
@@ -49,12 +73,14 @@ export function pathReader(folder: string): (written: string) => string {
   return (written) => {
     const path = locate(written);
     if (isNumbered(written)) return existsSync(path) ? path : written;
+    if (written.startsWith('~/') && !existsSync(path)) return locate(homedir() + written.slice(1));
     return written.includes('\\') && !existsSync(path) ? locate(written.replaceAll('\\', '/')) : path;
   };
 }
 
-/** Turns absolute paths into those to write in a table that lies in `folder`. `pathReader` undoes it. */
-export function pathWriter(folder: string): (path: string) => string {
+/** Undoes `pathReader`, for a table that will lie in `folder`. With `null`, paths stay absolute. */
+export function pathWriter(folder: string | null): (path: string) => string {
+  if (folder === null) return (path) => path;
   const base = resolve(folder);
   const linked = realPath(base) !== base;
   const prefixes = new Map<string, string>();
@@ -71,7 +97,7 @@ export function pathWriter(folder: string): (path: string) => string {
     if (!prefixes.has(parent)) prefixes.set(parent, prefixOf(parent));
     const written = prefixes.get(parent) + path.slice(parent.length);
     // `./` keeps a name from reading as a formula, a comment or a row number, and every program still finds the file.
-    return /^[\s'=+\-@#]|^\d+$/.test(written) ? `.${sep}${written}` : written;
+    return /^[\s'=+\-@#~]|^\d+$/.test(written) ? `.${sep}${written}` : written;
   };
 }
 

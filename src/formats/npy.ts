@@ -53,9 +53,10 @@ function parseHeader(path: string, head: Buffer): NpyFile {
   const [, endian, bytes] = /'descr':\s*'([<>=])f([248])'/.exec(header) ?? [];
   if (!bytes) throw refuse('does not hold float16, float32 or float64 values; convert it with .astype("float32")');
   const sizes = (shape.match(/\d+/g) ?? []).map(Number);
-  const [rows, cols] = [sizes[0], sizes[sizes.length - 1]];
+  // A single vector is one row.
+  const [rows, cols = 0] = [sizes.length > 1 ? sizes[0] : 1, sizes.at(-1)];
   // Some models give N × 1 × D, which has the same layout.
-  if (sizes.length < 2 || sizes.slice(1, -1).some((size) => size !== 1) || cols < 2 || cols > MOST_COLUMNS) {
+  if (sizes.slice(1, -1).some((size) => size !== 1) || cols < 2 || cols > MOST_COLUMNS) {
     throw refuse(`has the shape (${shape}); it needs one row per clip, each of 2 to ${MOST_COLUMNS} values`);
   }
   return {
@@ -72,7 +73,7 @@ function parseHeader(path: string, head: Buffer): NpyFile {
 /** Reads the values into `out`, row-major, a few megabytes at a time. `onBytes` sees them as they are stored. */
 export function readNpy(file: NpyFile, out: Float32Array, onBytes?: (bytes: Uint8Array) => void): Promise<void> {
   const { rows, cols, valueBytes } = file;
-  const storage = new ArrayBuffer(CHUNK_BYTES);
+  const storage = new ArrayBuffer(Math.min(CHUNK_BYTES, rows * cols * valueBytes));
   return withFile(file.path, async (handle) => {
     for (let done = 0; done < rows * cols; ) {
       const bytes = Buffer.from(storage, 0, Math.min(CHUNK_BYTES, (rows * cols - done) * valueBytes));

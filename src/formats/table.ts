@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { VoicesortError } from '../errors.js';
-import { lineError, mapLines, type TextFile } from '../files/files.js';
+import { lineError, type OnOddLine, type TextFile } from '../files/files.js';
 import { hasMediaExtension } from '../files/media.js';
 import { pathReader } from '../files/paths.js';
-import { type Column, checkHeadings, type Layout, layoutOf, Row } from './columns.js';
 import { unguardCell } from './csv.js';
+import { type Column, type Layout, layoutOf } from './headings.js';
+import { isJsonLines, readJsonLines } from './json-lines.js';
 import { HEADER_BYTES, parseRecords, QUOTING } from './records.js';
+import { Row, Sheet } from './row.js';
 
 export interface Header {
   headings: string[];
@@ -19,10 +21,6 @@ export interface Header {
 
 /** How far down a header is looked for, below titles and notes. */
 const HEADER_LINES = 30;
-
-export function isJsonLines({ bytes }: TextFile): boolean {
-  return /^\s*(\[\s*)?\{\s*"/m.test(bytes.toString('utf8', 0, 256));
-}
 
 /** The line and delimiter that give the most known headings, `path` among them. */
 export function findHeader({ bytes }: TextFile): Header | undefined {
@@ -45,70 +43,57 @@ function splitHeadings(line: string, delimiter: string): string[] {
   return parse(line, { delimiter, relax_quotes: true, trim: true, skip_records_with_error: true })[0] ?? [];
 }
 
-/** Converts the rows of a CSV, TSV or JSON Lines table that has a path and the `required` columns. */
-export function readTable<T>(file: TextFile, required: Column[], convert: (row: Row) => T): T[] {
-  if (isJsonLines(file)) return readJsonLines(file, required, convert);
+/**
+ * Converts the rows of a CSV, TSV or JSON Lines table that has a path and the `required` columns. In the formats that
+ * programs write a line at a time, a row that cannot be read goes to `onOdd`. Elsewhere it casts doubt on the others.
+ */
+export function readTable<T>(file: TextFile, required: Column[], convert: (row: Row) => T, onOdd?: OnOddLine<T>): T[] {
+  if (isJsonLines(file)) return readJsonLines(file, required, convert, onOdd);
   const header = findHeader(file);
   if (!header) {
     const example = ['path', ...required].join(',');
     throw new VoicesortError(`${file.name} has no header with a "path" column; start it with the line: ${example}`);
   }
+  const { headings, layout, delimiter } = header;
+  // Common Voice leaves the quotes in its sentences bare.
+  const commonVoice = delimiter === '\t' && headings[layout.speaker ?? -1] === 'client_id';
+  const { records, lineOf } = parseRecords(file, header, commonVoice);
+  const paths = records.map((cells) => cells[layout.path ?? 0] ?? '');
+  const locate = commonVoice ? commonVoiceReader(file.folder, paths) : pathReader(file.folder, paths);
+  let sheet: Sheet;
   try {
-    checkHeadings(header.headings, header.layout);
-    checkRequired(header.headings, header.layout, required);
+    sheet = new Sheet(headings.map(unguardCell), { required, locate, decimalComma: delimiter === ';' });
   } catch (error) {
     throw lineError(file, header.line, error);
   }
-  return readDelimited(file, header, convert);
-}
-
-function checkRequired(headings: string[], layout: Layout, required: Column[]): void {
-  const missing = ['path' as const, ...required].find((column) => layout[column] === undefined);
-  if (missing) throw new Error(`there is no "${missing}" column, only: ${headings.join(', ')}`);
-}
-
-function readDelimited<T>(file: TextFile, header: Header, convert: (row: Row) => T): T[] {
-  const { headings, layout, delimiter } = header;
-  // Common Voice keeps its audio in clips/, and leaves the quotes in its sentences bare.
-  const commonVoice = delimiter === '\t' && headings.includes('client_id');
-  const clips = join(file.folder, 'clips');
-  const locate = pathReader(commonVoice && existsSync(clips) ? clips : file.folder);
   const items: T[] = [];
-  const { records, lineOf } = parseRecords(file, header, commonVoice);
   // Taken from the end, so that each record can be freed once it is converted.
   for (let index = 0, cells = records.reverse().pop(); cells; index++, cells = records.pop()) {
     // Tables that were joined end to end repeat their header.
     if (cells.every((cell, at) => cell === '' || cell === headings[at])) continue;
     try {
-      if (cells.length > headings.length && cells.slice(headings.length).some(Boolean)) {
-        throw new Error(`the row has more cells than the header; put quotes around text that holds "${delimiter}"`);
-      }
-      if (delimiter === '\t' && cells.some((cell) => cell.includes('\t') && /[\r\n].*\t/s.test(cell))) {
-        throw new Error(`a quote here takes in the rows below it; ${QUOTING}`);
-      }
-      items.push(convert(new Row(layout, cells.map(unguardCell), locate, delimiter === ';')));
+      checkCells(cells, header);
+      items.push(convert(new Row(sheet, cells.map(unguardCell))));
     } catch (error) {
-      throw lineError(file, lineOf(index), error);
+      if (!commonVoice || !onOdd) throw lineError(file, lineOf(index), error);
+      items.push(onOdd(lineOf(index), error));
     }
   }
   return items;
 }
 
-function readJsonLines<T>(file: TextFile, required: Column[], convert: (row: Row) => T): T[] {
-  const locate = pathReader(file.folder);
-  const layouts = new Map<string, Layout>();
-  return mapLines(file, (line) => {
-    if (!/^\{.*\}$/s.test(line)) throw new Error('expected JSON Lines, with one whole {…} object on each line');
-    const record: Record<string, unknown> = JSON.parse(line);
-    const keys = Object.keys(record);
-    let layout = layouts.get(keys.join());
-    if (!layout) {
-      layout = layoutOf(keys);
-      checkHeadings(keys, layout);
-      checkRequired(keys, layout, required);
-      layouts.set(keys.join(), layout);
-    }
-    const cells = Object.values(record).map((value) => (typeof value === 'object' ? '' : String(value)));
-    return convert(new Row(layout, cells, locate));
-  });
+function checkCells(cells: string[], { headings, delimiter }: Header): void {
+  if (cells.length > headings.length && cells.slice(headings.length).some(Boolean)) {
+    throw new Error(`the row has more cells than the header; put quotes around text that holds "${delimiter}"`);
+  }
+  if (delimiter === '\t' && cells.some((cell) => cell.includes('\t') && /[\r\n].*\t/s.test(cell))) {
+    throw new Error(`a quote here takes in the rows below it; ${QUOTING}`);
+  }
+}
+
+/** Scripted speech lies in `clips/` and spontaneous speech in `audios/`. Early releases list names with no extension. */
+function commonVoiceReader(folder: string, paths: string[]): (written: string) => string {
+  const home = ['clips', 'audios'].map((name) => join(folder, name)).find(existsSync);
+  const locate = home ? pathReader(home, paths, folder) : pathReader(folder, paths);
+  return (written) => locate(extname(written) || existsSync(locate(written)) ? written : `${written}.mp3`);
 }

@@ -3,7 +3,7 @@ import { sep } from 'node:path';
 import { UNDECODED } from '../clip.js';
 import { statOf } from '../files/files.js';
 import { compareText } from '../files/identity.js';
-import { isAudio } from '../files/media.js';
+import { isAudio, isVectorFile } from '../files/media.js';
 import { isInside, realPath } from '../files/paths.js';
 import { misnamedFinder } from '../files/spellings.js';
 
@@ -11,7 +11,15 @@ import { misnamedFinder } from '../files/spellings.js';
  * The audio files under a folder, each with its real path, through links but past loops and hidden names. What cannot
  * be opened is listed too, so that it gets a row with the reason.
  */
-export function audioFilesIn(root: string): Map<string, string> {
+export function audioFilesIn(root: string, deep = true): Map<string, string> {
+  return filesIn(root, isAudio, deep);
+}
+
+export function vectorFilesIn(root: string): string[] {
+  return [...filesIn(root, isVectorFile, true).keys()].filter(isVectorFile);
+}
+
+function filesIn(root: string, wanted: (path: string) => boolean, deep: boolean): Map<string, string> {
   const found = new Map<string, string>();
   const seen = new Set<string>();
   const misnamed = misnamedFinder();
@@ -30,9 +38,10 @@ export function audioFilesIn(root: string): Map<string, string> {
         continue;
       }
       const kind = entry.isSymbolicLink() ? statOf(path) : entry;
+      if (!deep && kind?.isDirectory()) continue;
       if (entry.isDirectory()) visit(path);
       else if (kind?.isDirectory()) linked.push(path);
-      else if ((!kind || kind.isFile()) && isAudio(path))
+      else if ((!kind || kind.isFile()) && wanted(path))
         found.set(path, kind === entry ? child(real, entry) : realPath(path));
     }
   };

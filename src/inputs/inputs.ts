@@ -4,10 +4,11 @@ import { type Clip, MISNAMED, type Samples, UNDECODED } from '../clip.js';
 import { UsageError, VoicesortError } from '../errors.js';
 import { readText, statOf, type TextFile, textFile } from '../files/files.js';
 import { canonicalClips } from '../files/identity.js';
-import { hasMediaExtension, headOf, isAudio } from '../files/media.js';
-import { realPathCache } from '../files/paths.js';
+import { hasMediaExtension, headOf, isAudio, isVectorFile } from '../files/media.js';
+import { archiveEntry, realPathCache } from '../files/paths.js';
 import { misnamedFinder } from '../files/spellings.js';
-import { audioFilesIn } from './folders.js';
+import { carriedOf, withoutTranscript } from '../formats/carried.js';
+import { audioFilesIn, vectorFilesIn } from './folders.js';
 
 /** A file, folder, glob, list, `.npy` or `-` for a list on standard input; a part of a file; or audio in memory. */
 export type Input = string | Omit<Clip, 'audio'> | Samples;
@@ -16,6 +17,8 @@ export interface Inputs {
   /** In the canonical order, without repeats. Audio in memory is named by its place among the inputs. */
   clips: Clip[];
   vectorFiles: string[];
+  /** The rows that lists gave to vector files. */
+  vectorRows?: Map<string, Clip>;
   /** The lists that were read. */
   tables: string[];
 }
@@ -26,56 +29,60 @@ interface Found extends Inputs {
   misnamed(path: string): string[];
 }
 
-const LIST = /^\.(txt|text|lst|list|csv|tsv|tab|jsonl|ndjson|json|manifest)$/;
+const LIST = /^\.(txt|text|lst|list|csv|tsv|tab|jsonl|ndjson|json|manifest|gz)$/;
 const SPREADSHEET = /^\.(xlsx?|ods|numbers)$/;
 const OTHER_ARRAYS = /^\.(npz|pt|pth|ark|pkl|h5)$/;
 
 export async function readInputs(
   inputs: readonly Input[],
-  { signal, onNotice }: { signal?: AbortSignal; onNotice?: (message: string) => void } = {},
+  { signal, onNotice, segment }: { signal?: AbortSignal; onNotice?: (message: string) => void; segment?: number } = {},
 ): Promise<Inputs> {
   if (inputs.length === 0) throw new UsageError('no input was given');
   const found: Found = { clips: [], vectorFiles: [], tables: [], realPaths: new Map(), misnamed: misnamedFinder() };
   for (const [index, input] of inputs.entries()) {
     if (input === '-') await addList(found, await readStandardInput(signal));
     else if (typeof input === 'string') await addPath(found, input);
-    else found.clips.push(clipOf(input, index));
+    else found.clips.push({ path: String(index), ...inputClip(input, `input ${index}`) });
   }
   if (found.clips.length + found.vectorFiles.length === 0) {
     throw new VoicesortError(`found no audio in ${inputs.join(', ').replace(/^-$/, 'standard input')}`);
   }
-  const { vectorFiles, tables, realPaths } = found;
+  const { vectorFiles, vectorRows, tables, realPaths } = found;
   const clips = canonicalClips(found.clips, realPathCache(realPaths));
   const ids = new Set(clips.map(({ id }) => id));
   const lost = found.clips.filter(({ id }) => id && !ids.has(id));
   if (lost.length > 0) {
     onNotice?.(`${lost.length} of the ids name the same audio as another clip and get no row, such as "${lost[0].id}"`);
   }
-  return { clips, vectorFiles, tables };
+  return { clips: segment ? clips.map(withoutTranscript) : clips, vectorFiles, vectorRows, tables };
 }
 
-function clipOf(input: Exclude<Input, string>, index: number): Clip {
+/** Audio in memory comes back without a path. `name` is what errors call the input. */
+export function inputClip(input: Exclude<Input, string>, name: string): Partial<Clip> {
   if ('samples' in input && input.samples instanceof Float32Array) {
-    return { path: String(index), audio: { samples: input.samples, sampleRate: input.sampleRate } };
+    return { audio: { samples: input.samples, sampleRate: input.sampleRate } };
   }
-  if (!('path' in input)) throw new UsageError(`input ${index} needs a path, or a Float32Array of samples`);
-  const { path, start, end, channel, id } = input;
+  if (!('path' in input)) throw new UsageError(`${name} needs a path, or a Float32Array of samples`);
+  const { path, start, end, channel, id, extra } = input;
   const times = [start, end].every((time) => time === undefined || (Number.isFinite(time) && time >= 0));
   if (!times || !(channel === undefined || (Number.isInteger(channel) && channel >= 1))) {
-    throw new UsageError(`input ${index} needs its start and end in seconds from 0, and its channel from 1`);
+    throw new UsageError(`${name} needs its start and end in seconds from 0, and its channel from 1`);
   }
-  return { path: resolve(path), start, end, channel, id };
+  return { path: resolve(path), start, end, channel, id, extra: extra && carriedOf(extra) };
 }
 
 async function addPath(found: Found, name: string): Promise<void> {
   const stats = statOf(name);
   const [path, extension] = [resolve(name), extname(name).toLowerCase()];
-  if (!stats) await addMissing(found, name);
+  if (!stats && archiveEntry(path)) found.clips.push({ path });
+  else if (!stats) await addMissing(found, name);
   else if (stats.isDirectory()) {
     if (existsSync(join(path, 'wav.scp'))) await addKaldi(found, join(name, 'wav.scp'));
     else addFolder(found, path);
   } else if (hasMediaExtension(name) || (stats.isFile() && isAudio(name))) found.clips.push({ path });
-  else if (extension === '.npy') found.vectorFiles.push(name);
+  else if (isVectorFile(name)) found.vectorFiles.push(name);
+  else if (extension === '.rttm')
+    throw new VoicesortError(`${name} holds labels, not clips; give it to --known, eval or export`);
   else if (extension === '.scp') await addKaldi(found, name);
   else if (SPREADSHEET.test(extension)) throw new VoicesortError(`${name} is a spreadsheet; save it as CSV UTF-8`);
   else if (OTHER_ARRAYS.test(extension))
@@ -112,7 +119,9 @@ async function addMissing(found: Found, name: string): Promise<void> {
 }
 
 function addFolder(found: Found, folder: string): void {
-  for (const [path, real] of audioFilesIn(folder)) {
+  const audio = audioFilesIn(folder);
+  if (audio.size === 0) for (const path of vectorFilesIn(folder)) found.vectorFiles.push(path);
+  for (const [path, real] of audio) {
     found.clips.push({ path });
     found.realPaths.set(path, real);
   }
@@ -130,7 +139,13 @@ async function addList(found: Found, file: TextFile): Promise<void> {
 }
 
 function addClips(found: Found, clips: Clip[]): void {
-  for (const clip of clips) found.clips.push(clip);
+  for (const clip of clips) {
+    if (!isVectorFile(clip.path)) found.clips.push(clip);
+    else {
+      found.vectorFiles.push(clip.path);
+      found.vectorRows = (found.vectorRows ?? new Map()).set(clip.path, clip);
+    }
+  }
 }
 
 async function readStandardInput(signal?: AbortSignal): Promise<TextFile> {

@@ -1,31 +1,34 @@
-import { resolve } from 'node:path';
 import type { ResultRow } from '../clip.js';
-import { VoicesortError } from '../errors.js';
-import { distinctRows } from '../files/identity.js';
-import { isNumbered } from '../files/paths.js';
+import { distinctRows, groupBy } from '../files/identity.js';
+import { checkConfidences, givenRows, namedRows } from './labels.js';
 
-/** The path of a result, or the rows that `cluster` returned. */
+/** The path of a result, or the rows that `cluster` or `diarize` returned. */
 export type ResultTable = string | readonly ResultRow[];
 
 export interface Assigned {
   /** The rows that have a speaker, with absolute paths. */
   rows: ResultRow[];
-  /** How many have none. */
-  unassigned: number;
+  /** Those that have none. */
+  unassigned: ResultRow[];
   /** What errors call the table. */
   source: string;
+  /** Whether the table says that its rows are the turns of a diarization. */
+  turns: boolean;
 }
 
 export async function loadAssigned(table: ResultTable): Promise<Assigned> {
-  const source = typeof table === 'string' ? table : 'the result';
-  const listed =
-    typeof table === 'string'
-      ? (await import('../formats/read-results.js')).readResult(table)
-      : table.map((row) => ({ ...row, path: isNumbered(row.path) ? row.path : resolve(row.path) }));
-  const all = distinctRows(listed, source);
-  const rows = all.filter(({ speaker }) => speaker);
-  if (rows.length === 0) throw new VoicesortError(`${source} has no row with a speaker`);
-  const odd = rows.find(({ confidence = 1 }) => confidence > 1);
-  if (odd) throw new VoicesortError(`${source} gives ${odd.path} a confidence of ${odd.confidence}; the most is 1`);
-  return { rows, unassigned: all.length - rows.length, source };
+  const {
+    rows: listed,
+    source,
+    rttm,
+  } = typeof table === 'string'
+    ? (await import('./speaker-tables.js')).readSpeakerTable(table)
+    : { rows: givenRows(table, 'the result'), source: 'the result', rttm: false };
+  const turns = rttm || listed.some(({ overlap }) => overlap !== undefined);
+  // Two people may speak at once, but a clip has one speaker.
+  const sets = turns ? [...groupBy(listed, ({ speaker }) => speaker).values()] : [listed];
+  const all = sets.flatMap((set) => distinctRows(set, source));
+  const rows = namedRows({ rows: all, source });
+  checkConfidences({ rows, source });
+  return { rows, unassigned: all.filter(({ speaker }) => !speaker), source, turns };
 }

@@ -3,7 +3,8 @@ export type Label = string | number;
 
 export interface Cell {
   speaker: number;
-  clips: number;
+  /** Of clips, or of any other whole unit. */
+  count: number;
 }
 
 /** How many clips of each true speaker every cluster holds. All the metrics are formulas over these counts. */
@@ -29,7 +30,7 @@ export function contingency(found: ArrayLike<Label>, truth: ArrayLike<Label>): C
     const counts = clusters.get(found[i]) ?? new Map<number, number>();
     clusters.set(found[i], counts.set(speaker, (counts.get(speaker) ?? 0) + 1));
   }
-  const cells = [...clusters.values()].map((counts) => [...counts].map(([speaker, clips]) => ({ speaker, clips })));
-  const clusterSizes = cells.map((held) => held.reduce((sum, { clips }) => sum + clips, 0));
+  const cells = [...clusters.values()].map((counts) => [...counts].map(([speaker, count]) => ({ speaker, count })));
+  const clusterSizes = cells.map((held) => held.reduce((sum, { count }) => sum + count, 0));
   return { clips: found.length, clusterSizes, speakerSizes, cells };
 }

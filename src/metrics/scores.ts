@@ -1,5 +1,5 @@
 import { type Contingency, contingency, type Label } from './contingency.js';
-import { bestMatch } from './matching.js';
+import { bestPartners } from './matching.js';
 
 export type { Label };
 
@@ -37,7 +37,7 @@ export function scoreLabels(found: ArrayLike<Label>, truth: ArrayLike<Label>): S
     trueSpeakers: table.speakerSizes.length,
     purity,
     ...randIndices(table),
-    accuracy: bestMatch(table) / table.clips,
+    accuracy: sum(bestPartners(table.cells, table.speakerSizes.length), (cell) => cell?.count ?? 0) / table.clips,
     nmi: normalisedMutualInformation(table),
     bCubedF: (2 * purity * recall) / (purity + recall),
   };
@@ -67,6 +67,6 @@ function sumCells(
   term: (clips: number, clusterSize: number, speakerSize: number) => number,
 ): number {
   return sum(cells, (held, i) =>
-    sum(held, ({ speaker, clips }) => term(clips, clusterSizes[i], speakerSizes[speaker])),
+    sum(held, ({ speaker, count }) => term(count, clusterSizes[i], speakerSizes[speaker])),
   );
 }

@@ -3,7 +3,6 @@ import { UsageError } from '../errors.js';
 import { compareClips } from '../files/identity.js';
 import { tableBeside } from '../files/paths.js';
 import { type Input, type Inputs, readInputs } from '../inputs/inputs.js';
-import { type LabelTable, loadLabels } from '../inputs/labels.js';
 import type { MethodResult } from '../papers/method.js';
 import { PAPER_METHODS, type PaperMethodName, type PaperParameters } from '../papers/methods.js';
 import { type Engine, withEngine } from '../runtime/engine.js';
@@ -11,7 +10,7 @@ import { checkUnnamedFiles } from '../store/kaldi-folder.js';
 import { checkOutputs } from '../store/output.js';
 import { type Format, formatOf, resultFiles, writeResult } from '../store/write-results.js';
 import { compareValues } from './collect.js';
-import { Known } from './known.js';
+import type { Known, KnownTable } from './known.js';
 import type { AudioOptions } from './options.js';
 import { type Names, rowsOf } from './rows.js';
 import { type Summary, summarise } from './summary.js';
@@ -20,7 +19,7 @@ export interface ClusterOptions extends AudioOptions, PaperParameters {
   /** `auto` by default. */
   method?: 'auto' | PaperMethodName;
   /** Clips whose speakers have names already. */
-  known?: LabelTable;
+  known?: KnownTable;
   /** Also writes the result to this file. */
   output?: string;
   /** By default what the output's extension says, or else `csv`. */
@@ -44,7 +43,7 @@ export async function runCluster(input: readonly Input[], options: ClusterOption
     const inputs = await engine.stage('list clips', () => readInputs(input, options));
     engine.warm(inputs.clips.length);
     checkVectorOptions(inputs, options);
-    const known = options.known === undefined ? undefined : new Known(await loadLabels(options.known));
+    const known = options.known === undefined ? undefined : await (await import('./known.js')).loadKnown(options.known);
     // Stored clips are not known yet, and with none a format names all the files that it might fill.
     const outputs = output ? resultFiles(output, format, inputs.vectorFiles.length > 0 ? [] : inputs.clips) : [];
     checkOutputs(report ? [...outputs, report] : outputs, filesRead(inputs, options, known));

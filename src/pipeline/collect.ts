@@ -14,6 +14,9 @@ export interface Stored {
   read(out: Float32Array): Promise<void>;
 }
 
+/** The status of a stored row whose recording has changed. It gets no place in the collection. */
+export const OUTDATED = 'changed since it was embedded';
+
 interface Entry {
   clip: ScannedClip;
   /** Its row in the matrix, if its status is `ok`. */
@@ -76,7 +79,8 @@ async function stack(
     await read(rowRange(vectors, at, at + clips.length).data);
     for (const clip of clips) {
       if (clip.status === OK) clip.status = vectorStatus(row(vectors, at));
-      entries.push({ clip, at: at++ });
+      if (clip.status !== OUTDATED) entries.push({ clip, at });
+      at++;
     }
   }
   for (const part of parts) {

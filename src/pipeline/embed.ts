@@ -5,6 +5,7 @@ import { tableBeside } from '../files/paths.js';
 import { type Input, readInputs } from '../inputs/inputs.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { withEngine } from '../runtime/engine.js';
+import { takeStamps } from '../store/file-stamps.js';
 import { Journal } from '../store/journal.js';
 import { checkOutputs } from '../store/output.js';
 import { parseShard, takeShard } from '../store/shards.js';
@@ -48,10 +49,15 @@ export async function runEmbed(input: readonly Input[], options: EmbedOptions): 
     const { clips, inputs } = takeShard(all.clips, shard, options);
     const model = await loadEmbedder(engine, options.model);
     const journal = output ? new Journal(`${output}.partial`, clips, settingsOf(model, options)) : undefined;
+    const fileStamps = output ? takeStamps(clips) : undefined;
     const parts = await embedAudio(engine, clips, model, options, journal);
     const embedded = await collect(engine.arena, [], parts, { unique: true });
     if (output) {
-      await engine.stage('write', () => writeVectorFile(output, embedded, { model: model.id, shard, inputs }, signal));
+      const segment = clips.every(({ start, end }) => start === undefined && end === undefined)
+        ? options.segment
+        : undefined;
+      const origin = { model: model.id, shard, inputs, segment, fileStamps };
+      await engine.stage('write', () => writeVectorFile(output, embedded, origin, signal));
       await journal?.remove();
     }
     return { ...embedded, model: model.id, summary: summarise(embedded.clips, engine, started) };

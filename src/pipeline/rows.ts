@@ -1,4 +1,6 @@
 import type { ResultRow } from '../clip.js';
+import type { Place } from '../files/identity.js';
+import type { Label } from '../inputs/labels.js';
 import type { MethodResult } from '../papers/method.js';
 
 /** The speakers that `--known` gave. */
@@ -7,6 +9,8 @@ export interface Names {
   known: string[];
   /** New speakers are numbered after this. */
   lastNumber: number;
+  /** The row of the table that names a clip. */
+  labelOf?(clip: Place): Label | undefined;
 }
 
 /** One row per clip, in the result's order. */
@@ -14,7 +18,8 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
   const { labels, confidence, runnerUp } = result.grouping;
   const speakers = speakerNames(result, names);
   const round = (value: number, scale: number): number => Math.round(value * scale) / scale;
-  return result.clips.map(({ path, start, end, channel, id, status, duration, speech, row: at = -1 }) => {
+  const inUse = new Set(speakers.values());
+  return result.clips.map(({ path, start, end, channel, id, extra, status, duration, speech, row: at = -1 }) => {
     const row: ResultRow = {
       path,
       speaker: speakers.get(labels[at]) ?? '',
@@ -28,6 +33,11 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
     if (end !== undefined) row.end = end;
     if (channel !== undefined) row.channel = channel;
     if (id !== undefined) row.id = id;
+    if (extra !== undefined) row.extra = extra;
+    const label = at >= 0 ? names.labelOf?.(row) : undefined;
+    // Passing through here is no review: the clip is as doubtful as it was, and between the same two speakers.
+    if (label) row.confidence = label.confidence ?? 1;
+    if (label?.runnerUp && label.runnerUp !== row.speaker && inUse.has(label.runnerUp)) row.runnerUp = label.runnerUp;
     return row;
   });
 }

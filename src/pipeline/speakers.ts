@@ -1,7 +1,8 @@
 // The default method over everything that it takes: audio, stored vectors and known speakers.
 
 import type { Embedded } from '../clip.js';
-import { type Clip, OK, type ScannedClip, withRows } from '../clip.js';
+import { type Clip, OK, type ScannedClip, type ScanOptions, withRows } from '../clip.js';
+import type { Grouping } from '../clustering/grouping.js';
 import { groupVectors } from '../clustering/passes.js';
 import type { Calibration, Embedder } from '../embedding/embedder.js';
 import { bundledName, calibrationOf, loadEmbedder } from '../embedding/models.js';
@@ -12,10 +13,11 @@ import type { Inputs } from '../inputs/inputs.js';
 import type { MethodOptions, MethodResult } from '../papers/method.js';
 import type { Engine } from '../runtime/engine.js';
 import { missingChannel } from '../speech/scan/samples.js';
-import { collect, keepRows, type Stored } from './collect.js';
+import { collect, keepRows, OUTDATED } from './collect.js';
 import { embedAudio } from './embed-audio.js';
-import type { Known } from './known.js';
+import { groupAround, type Known } from './known.js';
 import type { AudioOptions } from './options.js';
+import { refresh } from './refresh.js';
 import type { Names } from './rows.js';
 
 export async function findSpeakers(
@@ -24,24 +26,30 @@ export async function findSpeakers(
   options: AudioOptions & MethodOptions,
   known?: Known,
 ): Promise<{ result: MethodResult; names?: Names }> {
-  const { embedded, calibration, examples } = await gather(engine, inputs, options, known);
+  const { embedded: all, calibration, examples } = await gather(engine, inputs, options, known);
+  const embedded = known?.leaveOut(all) ?? all;
   const named = known?.assign(embedded.clips);
   const { speakers, minSpeakers, maxSpeakers, seed } = options;
   const clips = embedded.clips.filter(({ row }) => row !== undefined);
-  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed, known: named?.indices };
-  const grouping = await engine.stage('group', () => groupVectors(engine, embedded.vectors, how));
+  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed };
+  const group = (known = {}): Promise<Grouping> => groupVectors(engine, embedded.vectors, { ...how, ...known });
+  const grouping = await engine.stage('group', () =>
+    named ? groupAround(named, !!(speakers ?? minSpeakers), group) : group(),
+  );
   return { result: without({ ...embedded, grouping }, examples), names: named?.names };
 }
 
 async function gather(
   engine: Engine,
-  { clips, vectorFiles }: Inputs,
+  { clips, vectorFiles, vectorRows }: Inputs,
   options: AudioOptions,
   known?: Known,
 ): Promise<{ embedded: Embedded; calibration: Calibration; examples: Set<Clip> }> {
   const files =
     vectorFiles.length > 0
-      ? await engine.stage('read tables', async () => (await import('./stored.js')).openStored(vectorFiles, clips))
+      ? await engine.stage('read tables', async () =>
+          (await import('./stored.js')).openStored(vectorFiles, clips, vectorRows),
+        )
       : [];
   const own = files.every(({ model }) => model !== undefined);
   let model: Embedder | undefined;
@@ -56,9 +64,15 @@ async function gather(
     }
     return embedAudio(engine, wanted, model, how);
   };
-  const parts = clips.length > 0 || options.model ? await embedClips(notStored(clips, files, options), options) : [];
+  const atHand = options.model !== undefined || bundledName(files[0]?.model) !== undefined;
+  const embed = (wanted: Clip[], how: ScanOptions): Promise<Embedded[]> =>
+    embedClips(wanted, { ...options, channel: undefined, ...how });
+  const refreshed = await refresh(files, { embed: atHand ? embed : undefined, onNotice: options.onNotice });
+  const stored = [...files, ...refreshed].flatMap((part) => part.clips).filter(({ status }) => status !== OUTDATED);
+  const fresh = clips.length > 0 || options.model ? await embedClips(notStored(clips, stored, options), options) : [];
+  const parts = [...refreshed, ...fresh];
 
-  const absent = known?.examples([...files, ...parts].flatMap((part) => part.clips)) ?? [];
+  const absent = known?.examples(stored.concat(fresh.flatMap((part) => part.clips))) ?? [];
   const extra = own && absent.length > 0 ? await embedExamples(absent, options, embedClips) : [];
   const examples = extra.flatMap((part) => part.clips);
   const unused = own
@@ -94,19 +108,19 @@ async function embedExamples(
 }
 
 /** The clips that have no stored vector, whole or in parts, under the names that the stored tables give their files. */
-function notStored(clips: Clip[], files: Stored[], { segment, channel, onNotice }: AudioOptions): Clip[] {
-  if (files.length === 0) return clips;
+function notStored(clips: Clip[], stored: ScannedClip[], { segment, channel, onNotice }: AudioOptions): Clip[] {
+  if (stored.length === 0) return clips;
   const real = realPathCache();
-  const stored = files.flatMap((file) => file.clips);
   const names = new Map(stored.map(({ path }) => [real(path), path]));
   const usable = stored.filter(({ status }) => status === OK);
-  const [keys, byFile] = [new Set(usable.map(clipKey)), groupBy(usable, ({ path }) => path)];
+  const [keys, byFile] = [new Map(usable.map((clip) => [clipKey(clip), clip])), groupBy(usable, ({ path }) => path)];
   const fresh: Clip[] = [];
   const keptAsCut: Clip[] = [];
   for (const clip of clips) {
     const path = names.get(real(clip.path)) ?? clip.path;
     const wanted = { ...clip, path, channel: clip.channel ?? (typeof channel === 'number' ? channel : undefined) };
-    const same = keys.has(clipKey(wanted));
+    const same = keys.get(clipKey(wanted));
+    if (same && clip.extra) same.extra = { ...same.extra, ...clip.extra };
     // A stored mix has every channel in it.
     const isInside = (part: Clip): boolean => holds(wanted, { ...part, channel: part.channel ?? wanted.channel });
     if (!same && !byFile.get(path)?.some(isInside)) fresh.push({ ...clip, path });

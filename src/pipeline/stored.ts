@@ -1,32 +1,48 @@
+import { resolve } from 'node:path';
 import type { Clip } from '../clip.js';
 import { groupBy } from '../files/identity.js';
 import { isNumbered, realPath } from '../files/paths.js';
+import type { Change } from '../store/file-stamps.js';
 import { checkVectorFiles } from '../store/shards.js';
 import { openVectorFile, readVectors, type VectorFile, withoutAudio } from '../store/vector-file.js';
 import type { Stored } from './collect.js';
 
+export interface StoredFile extends Stored {
+  path: string;
+  /** Unset for other programs' vectors. */
+  model?: string;
+  segment?: number;
+  changes: Map<string, Change>;
+}
+
 /**
- * Reads the tables of `.npy` files and checks that they belong together. Rows with no table are numbered on from 0.
+ * Reads the tables of `.npy` files and checks that they belong together. Rows with no table are numbered on from 0,
+ * unless each has a file of its own to be named by.
  * Audio in memory, in the files and then among the `fresh` clips, is renumbered in place where its numbers are taken.
  */
 export async function openStored(
   paths: string[],
   fresh: Clip[],
-): Promise<(Stored & { path: string; model?: string })[]> {
+  listed?: ReadonlyMap<string, Clip>,
+): Promise<StoredFile[]> {
   const files: VectorFile[] = [];
-  for (const path of paths) files.push(await openVectorFile(path));
+  for (const path of paths) files.push(await openVectorFile(path, listed?.get(path)));
   checkVectorFiles(files);
   const distinct = [...groupBy(files, ({ path }) => realPath(path)).values()].map(([file]) => file);
   const own = distinct.filter(({ stamp }) => stamp);
   // The shards of a collection were numbered together.
   const runs = groupBy(own, (file) => (file.stamp?.shard === '1/1' ? file : file.stamp?.inputs));
   numberOn([...[...runs.values()].map((run) => run.flatMap(({ clips = [] }) => clips)), fresh]);
+  const filePerClip = distinct.every(({ rows, clips }) => clips || rows === 1);
   let next = 0;
+  const nameOf = (file: VectorFile): string => (filePerClip ? resolve(file.path) : String(next++));
   return distinct.map((file) => ({
     path: file.path,
     model: file.stamp?.model,
     cols: file.cols,
-    clips: file.clips ?? Array.from({ length: file.rows }, () => withoutAudio({ path: String(next++) })),
+    clips: file.clips ?? Array.from({ length: file.rows }, () => withoutAudio({ path: nameOf(file) })),
+    segment: file.stamp?.segment,
+    changes: file.changes ?? new Map(),
     read: (out) => readVectors(file, out),
   }));
 }

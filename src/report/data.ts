@@ -1,5 +1,6 @@
 // What the writer hands to the page, as JSON. Speakers and folders are given by their index, with -1 for none.
 import type { Clip } from '../clip.js';
+import type { Cell } from '../formats/csv.js';
 
 export interface Folder {
   /** Absolute, with a separator at the end. Empty for clips that are known only by number. */
@@ -42,7 +43,7 @@ export type ClipData = [
   fit: number,
   x: number,
   y: number,
-  part: Pick<Clip, 'start' | 'end' | 'channel' | 'id'>,
+  part: Pick<Clip, 'start' | 'end' | 'channel' | 'id'> & { cells?: Cell[] },
 ];
 
 export interface ReportData {
@@ -53,4 +54,6 @@ export interface ReportData {
   folders: Folder[];
   speakers: SpeakerData[];
   clips: ClipData[];
+  /** The headings of each clip's `cells`: the result's further columns, which the page only hands on. */
+  headings: string[];
 }

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { OK, type ResultRow } from '../clip.js';
 import { compareClips, compareText, groupBy } from '../files/identity.js';
 import { commonFolder } from '../files/paths.js';
+import { cellOf, furtherColumns } from '../formats/columns.js';
 import { type Matrix, row } from '../numeric/matrix.js';
 import type { Arena } from '../runtime/arena.js';
 import type { ClipData, Folder, ReportData, SpeakerData } from './data.js';
@@ -24,6 +25,7 @@ export function describeResult(
   const sorted = rows.toSorted(compareClips);
   const folders = [...new Set(sorted.map(folderOf))];
   const folderIndex = indexer(folders);
+  const further = Object.entries(furtherColumns(rows));
   const clips = sorted.map((clip): ClipData => {
     const { path, status, speaker, runnerUp, confidence = 0, duration, speech, start, end, channel, id } = clip;
     return [
@@ -36,10 +38,21 @@ export function describeResult(
       duration,
       speech,
       ...(spots.get(clip) ?? [0, 0, 0]),
-      { start, end, channel, id },
+      {
+        start,
+        end,
+        channel,
+        id,
+        cells: further.length > 0 ? further.map(([, get]) => cellOf(get(clip)) ?? '') : undefined,
+      },
     ];
   });
-  return { folders: describeFolders(folders, pageFolder), speakers, clips };
+  return {
+    folders: describeFolders(folders, pageFolder),
+    speakers,
+    clips,
+    headings: further.map(([heading]) => heading),
+  };
 }
 
 function describeSpeakers(

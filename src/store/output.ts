@@ -1,4 +1,4 @@
-import { accessSync, type BigIntStats, constants } from 'node:fs';
+import { accessSync, type BigIntStats, constants, mkdirSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { VoicesortError } from '../errors.js';
@@ -60,6 +60,14 @@ function checkWritable(output: string): BigIntStats | undefined {
 }
 
 const fileId = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
+
+export function makeFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw fileError('write', `the folder ${folder}`, error);
+  }
+}
 
 /** Writes a whole file or, after an error or an abort, leaves what was there. */
 export function writeAtomically(path: string, content: Content, signal?: AbortSignal): Promise<void> {

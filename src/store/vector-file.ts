@@ -2,19 +2,20 @@
 // `voicesort=1 model=… shard=2/8 inputs=… sha256=…`. A heading is there even when a shard has no rows.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import type { Embedded } from '../clip.js';
+import type { Clip, Embedded } from '../clip.js';
 import { OK, type ScannedClip } from '../clip.js';
 import { VoicesortError } from '../errors.js';
 import { readText, type TextFile, tableFolder } from '../files/files.js';
 import { pathWriter, tableBeside } from '../files/paths.js';
 import { inChunks } from '../formats/chunks.js';
+import { csvOf, partColumns, withCarried } from '../formats/columns.js';
 import { readList } from '../formats/lists.js';
 import { type NpyFile, npyHeader, openNpy, readNpy } from '../formats/npy.js';
 import { scannedClip } from '../formats/read-results.js';
 import { findHeader, readTable } from '../formats/table.js';
 import { row } from '../numeric/matrix.js';
+import { type Change, changedFiles, changedLengths } from './file-stamps.js';
 import { writeTogether } from './output.js';
-import { csvOf, partColumns } from './write-results.js';
 
 /** Raise it when an older release could not use a new table correctly. */
 const VERSION = 1;
@@ -26,6 +27,8 @@ export interface Origin {
   shard: string;
   /** The same in all shards of one collection. */
   inputs: string;
+  /** The `--segment` with which whole recordings were cut, so that one that changes can be cut again. */
+  segment?: number;
 }
 
 export interface Stamp extends Origin {
@@ -38,31 +41,37 @@ export interface VectorFile extends NpyFile {
   clips?: ScannedClip[];
   /** Missing from other programs' vectors. */
   stamp?: Stamp;
+  /** The recordings that are no longer what they were, by path. */
+  changes?: Map<string, Change>;
 }
 
-export async function openVectorFile(path: string): Promise<VectorFile> {
+/** `listed` is the row of a list that named the file. */
+export async function openVectorFile(path: string, listed?: Clip): Promise<VectorFile> {
   const file = await openNpy(path);
+  if (listed && file.rows === 1 && !existsSync(tableBeside(path))) return { ...file, clips: [withoutAudio(listed)] };
   if (!existsSync(tableBeside(path))) return file;
   const table = readText(tableBeside(path));
   const stamp = stampOf(table);
-  const clips = stamp ? ownClips(table) : readList(table).map(withoutAudio);
+  const fileStamps = new Map<string, string>();
+  const clips = stamp ? ownClips(table, fileStamps) : readList(table).map(withoutAudio);
   if (clips.length !== file.rows) {
     throw new VoicesortError(
       `${path} has ${file.rows} rows but ${table.name} has ${clips.length}: one is half-written, or they are not a pair`,
     );
   }
-  return { ...file, clips, stamp };
+  const changes = stamp && (fileStamps.size > 0 ? changedFiles(fileStamps) : changedLengths(clips, path));
+  return { ...file, clips, stamp, changes };
 }
 
 /** A clip of which only the vector is known. */
 export function withoutAudio(clip: Omit<ScannedClip, 'status' | 'duration' | 'speech'>): ScannedClip {
-  return Object.assign(clip, { status: OK, duration: 0, speech: 0 });
+  return Object.assign(clip, { status: clip.fault ?? OK, duration: 0, speech: 0 });
 }
 
 function stampOf(table: TextFile): Stamp | undefined {
   const heading = findHeader(table)?.headings.find((text) => text.startsWith('voicesort='));
   if (!heading) return undefined;
-  const { voicesort, model, shard, inputs, sha256 } = Object.fromEntries(
+  const { voicesort, model, shard, inputs, segment, sha256 } = Object.fromEntries(
     heading.split(' ').map((pair) => pair.split('=')),
   );
   if (Number(voicesort) > VERSION)
@@ -70,15 +79,17 @@ function stampOf(table: TextFile): Stamp | undefined {
   if (!model || !inputs || !sha256 || !/^[1-9]\d*\/[1-9]\d*$/.test(shard)) {
     throw new VoicesortError(`${table.name} has a damaged or cut-off header; run embed again`);
   }
-  return { model, shard, inputs, sha256 };
+  return { model, shard, inputs, sha256, ...(segment && { segment: Number(segment) }) };
 }
 
-function ownClips(table: TextFile): ScannedClip[] {
+function ownClips(table: TextFile, fileStamps: Map<string, string>): ScannedClip[] {
   let next = 0;
   return readTable(table, ['status', 'speech', 'row'], (cells) => {
     if (cells.number('row') !== next++) throw new Error('the table is cut off, or its rows were moved or removed');
     const bandwidth = (['narrow', 'wide'] as const).find((name) => name === cells.text('bandwidth'));
-    return Object.assign(scannedClip(cells), bandwidth && { bandwidth });
+    const clip = scannedClip(cells);
+    if (cells.text('fileStamp')) fileStamps.set(clip.path, cells.text('fileStamp'));
+    return Object.assign(clip, bandwidth && { bandwidth });
   });
 }
 
@@ -114,7 +125,7 @@ export function checkTableIsOurs(npy: string): void {
 export async function writeVectorFile(
   path: string,
   embedded: Embedded,
-  { model, shard, inputs }: Origin,
+  { model, shard, inputs, segment, fileStamps }: Origin & { fileStamps?: ReadonlyMap<string, string> },
   signal?: AbortSignal,
 ): Promise<void> {
   const { clips, vectors } = embedded;
@@ -128,10 +139,11 @@ export async function writeVectorFile(
   }
   // This runs once the vectors are written, so their hash is complete.
   function* table(): Generator<string> {
-    const stamp = `voicesort=${VERSION} model=${model} shard=${shard} inputs=${inputs} sha256=${hash.digest('hex')}`;
+    const cut = segment ? ` segment=${segment}` : '';
+    const stamp = `voicesort=${VERSION} model=${model} shard=${shard} inputs=${inputs}${cut} sha256=${hash.digest('hex')}`;
     const written = pathWriter(tableFolder(path));
     let next = 0;
-    yield* csvOf<ScannedClip>(
+    const columns = withCarried<ScannedClip>(
       {
         path: (clip) => written(clip.path),
         status: (clip) => clip.status,
@@ -139,11 +151,12 @@ export async function writeVectorFile(
         duration: (clip) => clip.duration,
         speech: (clip) => clip.speech,
         bandwidth: (clip) => clip.bandwidth,
+        file_stamp: (clip) => fileStamps?.get(clip.path),
         row: () => next++,
-        [stamp]: () => undefined,
       },
       clips,
     );
+    yield* csvOf({ ...columns, [stamp]: () => undefined }, clips);
   }
   await writeTogether(
     [

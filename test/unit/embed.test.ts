@@ -120,6 +120,8 @@ test('two vectors of one clip are one row, with a notice if they differ', async 
   await embed(both, { ...ONE, output: at('a.npy') });
   copyFileSync(at('audio/1-0.wav'), both[1]);
   await embed(both, { ...ONE, output: at('b.npy') });
+  // With the file at hand, its stamp would settle which is current.
+  rmSync(both[1]);
   const notices = [];
   const { rows } = await cluster(at('*.npy'), { ...ONE, onNotice: (notice) => notices.push(notice) });
   expect(rows).toHaveLength(2);

@@ -120,8 +120,8 @@ describe('lists', () => {
     'camel.csv': 'path,startSeconds,endSeconds,start_ms\nin/a b.wav,0,1.5,0\nin/a b.wav,62.5,70,62500',
     'short.csv': 'path,start,dur\nin/a b.wav,0,1.5\nin/a b.wav,62.5,7.5',
     'nemo.json':
-      '{"audio_filepath": "in/a b.wav", "offset": 0, "duration": 1.5, "text": "x"}\n\n' +
-      '{"duration": 7.5, "audio_filepath": "in/a b.wav", "offset": 62.5, "rttm_filepath": null}\n',
+      '{"audio_filepath": "in/a b.wav", "offset": 0, "duration": 1.5}\n\n' +
+      '{"duration": 7.5, "audio_filepath": "in/a b.wav", "offset": 62.5}\n',
   };
   test.each(Object.entries(TABLES))('%s gives the same clips', async (name, content) => {
     expect(await clipsOf(folderWith({ [name]: content }), name)).toEqual(PARTS);
@@ -144,7 +144,7 @@ describe('lists', () => {
     expect(await pathsOf(at, 'list.txt')).toEqual(['Zoe\u0308/Jos\u00e9.wav']);
   });
 
-  test('a NeMo duration with no offset is the whole file', async () => {
+  test('a NeMo duration with no offset is the whole of a file that is missing', async () => {
     const at = folderWith({ 'm.jsonl': '{"audio_filepath": "a.wav", "duration": 3.2}' });
     expect(await clipsOf(at, 'm.jsonl')).toEqual([{ path: 'a.wav' }]);
   });
@@ -158,9 +158,10 @@ describe('lists', () => {
     expect(await pathsOf(folderWith({ 'a.tsv': table }), 'a.tsv')).toEqual(['a.wav', 'b.wav']);
   });
 
-  test('columns that only look like times are ignored', async () => {
+  test('columns that only look like times are carried along', async () => {
     const at = folderWith({ 'a.csv': 'path,start_date,gender,endpoint,length\na.wav,2020-01-01,f,x,3' });
-    expect(await clipsOf(at, 'a.csv')).toEqual([{ path: 'a.wav' }]);
+    const extra = { start_date: '2020-01-01', gender: 'f', endpoint: 'x', length: '3' };
+    expect(await clipsOf(at, 'a.csv')).toEqual([{ path: 'a.wav', extra }]);
   });
 
   test('Common Voice has its audio in clips/ and bare quotes in its sentences', async () => {
@@ -195,7 +196,7 @@ describe('lists', () => {
     ['a.npz', 'PK', /one array in a .npy file/],
     ['a.xlsx', 'PK', /save it as CSV/],
     ['a.json', '[{"path": "a.wav"}]', /expected JSON Lines/],
-    ['a.jsonl', '{"path": "a.wav"}\n{"text": "b"}', /line 2: there is no "path" column/],
+    ['a.jsonl', '{"text": "a"}\n{"text": "b"}', /line 1: there is no "path" column/],
   ])('%s is refused with the cause: %j', async (name, content, message) => {
     await expect(clipsOf(folderWith({ [name]: content }), name)).rejects.toThrow(message);
   });
@@ -207,8 +208,8 @@ describe('a Kaldi folder', () => {
     const path = `${process.cwd()}/audio/a b.wav`;
     expect(await readInputs([at()])).toEqual({
       clips: [
-        { path, id: 'u1', start: 0, end: 2.5 },
-        { path, id: 'u2', start: 2.5, channel: 2 },
+        { path, id: 'u1', start: 0, end: 2.5, extra: { recording_id: 'rec1' } },
+        { path, id: 'u2', start: 2.5, channel: 2, extra: { recording_id: 'rec1' } },
       ],
       tables: [at('wav.scp'), at('segments')],
       vectorFiles: [],

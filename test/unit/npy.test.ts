@@ -45,7 +45,7 @@ test.each([
   [Buffer.from('path,speaker'), /not a .npy file/],
   [npy('<i4', [2, 3], new ArrayBuffer(24)), /float16, float32 or float64/],
   [npy('|O', [2, 3], new ArrayBuffer(24)), /float16, float32 or float64/],
-  [npy('<f4', [6], new ArrayBuffer(24)), /one row per clip/],
+  [npy('<f4', [6, 1], new ArrayBuffer(24)), /one row per clip/],
   [npy('<f4', [2, 3], new ArrayBuffer(23)), /cut off/],
   [npy('<f4', [1e15, 3], new ArrayBuffer(24)), /cut off/],
   [npy('<f4', [2, 3], new ArrayBuffer(48)), /one array per file/],

@@ -79,7 +79,7 @@ describe('edits', () => {
   ];
   const edited = async (...edits) => applyEdits(await reportOf(at('edits.html'), rows), edits);
   const readBack = ({ clips }) => {
-    writeFileSync(at('corrected.csv'), correctedCsv(clips));
+    writeFileSync(at('corrected.csv'), correctedCsv(clips, []));
     return readResult(at('corrected.csv'));
   };
   const brief = (model) => readBack(model).map((row) => `${row.speaker} ${row.confidence} ${row.runnerUp}`.trim());
@@ -88,9 +88,9 @@ describe('edits', () => {
     expect(readBack(await edited())).toEqual(rows);
   });
 
-  test('a merge settles the doubt between the two, and runners-up follow it', async () => {
+  test('a merge confirms no clip, and runners-up follow it', async () => {
     const model = await edited({ rename: 'A', to: 'Ann' }, { rename: 'B', to: 'Ann' }, { rename: 'C', to: 'A' });
-    expect(brief(model).slice(0, 4)).toEqual(['Ann 1', 'Ann 0.7 A', 'Ann 1', 'A 0.9 Ann']);
+    expect(brief(model).slice(0, 4)).toEqual(['Ann 0.6', 'Ann 0.7 A', 'Ann 0.9', 'A 0.9 Ann']);
     expect(othersLike(model.speakers[0]).map(({ speaker }) => speaker.name)).toEqual(['A']);
   });
 
@@ -111,7 +111,7 @@ describe('edits', () => {
     async (to) => {
       const model = await edited({ rename: 'A', to });
       expect(readBack(model)[0].speaker).toBe(to);
-      const cells = parse(correctedCsv(model.clips), { delimiter: [',', ';'] }).flat();
+      const cells = parse(correctedCsv(model.clips, []), { delimiter: [',', ';'] }).flat();
       expect(cells.filter((cell) => /^[=+@-]/.test(cell))).toEqual([]);
     },
   );

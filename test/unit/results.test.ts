@@ -2,7 +2,7 @@ import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, sy
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readLabels, readResult } from '../../src/formats/read-results.js';
+import { readLabels, readResult } from '../../src/inputs/speaker-tables.js';
 import { checkOutputs, writeAtomically, writeTogether } from '../../src/store/output.js';
 import { formatResult, writeResult } from '../../src/store/write-results.js';
 import { folderWith } from '../support/files.js';
@@ -97,17 +97,17 @@ describe('Kaldi and RTTM', () => {
     ]);
     const pairs = fields(at('data/spk2utt')).flatMap(([speaker, ...ids]) => ids.map((id) => [id, speaker]));
     expect(pairs).toEqual(fields(at('data/utt2spk')));
-    expect(fields(at('data/segments'))[2].slice(1)).toEqual(['y_my_take', '1.5', '4', '1']);
-    expect(readFileSync(at('data/wav.scp'), 'utf8')).toContain('y_my_take /d/y/my take.wav\n');
+    expect(fields(at('data/segments'))[2].slice(1)).toEqual(['y_my_take-ch2', '1.5', '4']);
+    expect(readFileSync(at('data/wav.scp'), 'utf8')).toContain('x_my_take /d/x/my take.wav\n');
   });
 
-  test("a list's own ids are kept, and its wav.scp is left alone", async () => {
-    const at = folderWith();
-    await writeResult([rowOf('/b.wav', 'Ann', { id: 'u2' }), rowOf('/a.wav', 'Bo', { id: 'u10' })], at(), {
-      format: 'kaldi',
-    });
-    expect(readdirSync(at())).toEqual(['spk2utt', 'utt2spk']);
-    expect(readFileSync(at('utt2spk'), 'utf8')).toBe('u10 Bo\nu2 Ann\n');
+  test("a list's own ids are kept beside its wav.scp, and get the speaker in front in a new folder", async () => {
+    const at = folderWith({ 'mine/wav.scp': 'u2 /b.wav\nu10 /a.wav\n' });
+    const withIds = [rowOf('/b.wav', 'Ann', { id: 'u2' }), rowOf('/a.wav', 'Bo', { id: 'u10' })];
+    for (const output of ['mine', 'utt2spk', 'new']) await writeResult(withIds, at(output), { format: 'kaldi' });
+    expect(readdirSync(at('mine'))).toEqual(['spk2utt', 'utt2spk', 'wav.scp']);
+    for (const name of ['mine/utt2spk', 'utt2spk']) expect(readFileSync(at(name), 'utf8')).toBe('u10 Bo\nu2 Ann\n');
+    expect(readFileSync(at('new/utt2spk'), 'utf8')).toBe('Ann+u2 Ann\nBo+u10 Bo\n');
   });
 
   test("a data set's files are not replaced, and an earlier result's are", async () => {
@@ -120,10 +120,12 @@ describe('Kaldi and RTTM', () => {
     await expect(write(rows, 'bare')).rejects.toThrow(/would replace .*wav.scp/);
   });
 
-  test('a name that Kaldi would run is refused', async () => {
+  test('a name that Kaldi would run is quoted, and one with a line break refused', async () => {
     const at = folderWith();
-    await expect(writeResult([rowOf('/d/a|', 'Ann')], at(), { format: 'kaldi' })).rejects.toThrow(/rename it/);
+    await expect(writeResult([rowOf('/d/a\n', 'Ann')], at(), { format: 'kaldi' })).rejects.toThrow(/rename it/);
     expect(readdirSync(at())).toEqual([]);
+    await writeResult([rowOf("/d/it's|", 'Ann')], at(), { format: 'kaldi' });
+    expect(readFileSync(at('wav.scp'), 'utf8')).toContain(" -i 'file:/d/it'\\''s|' ");
   });
 
   test('RTTM lines have ten fields', async () => {

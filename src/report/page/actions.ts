@@ -73,7 +73,7 @@ export class Actions {
 
   download(): void {
     const { model, data } = this.session;
-    const href = URL.createObjectURL(new Blob([correctedCsv(model.clips)], { type: 'text/csv' }));
+    const href = URL.createObjectURL(new Blob([correctedCsv(model.clips, data.headings)], { type: 'text/csv' }));
     el('a', { href, download: `${data.title}-corrected.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     tell('Give the downloaded table to voicesort cluster --known, to export or to split.');

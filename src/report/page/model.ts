@@ -1,5 +1,6 @@
 // The result as the user's edits leave it. Nothing here touches the document.
-import type { Clip as Source } from '../../clip.js';
+import { LEFT_OUT, OK, type Clip as Source } from '../../clip.js';
+import type { Cell } from '../../formats/csv.js';
 import type { Disc, Folder, ReportData } from '../data.js';
 
 /** Names are those of the moment. Renaming to a name in use merges, and moving to '' leaves a clip out. */
@@ -19,6 +20,7 @@ export interface Speaker {
 
 export interface Clip extends Pick<Source, 'start' | 'end' | 'channel' | 'id'> {
   index: number;
+  cells?: Cell[];
   folder: Folder;
   file: string;
   status: string;
@@ -42,7 +44,6 @@ export interface Model {
   everyone: Speaker[];
 }
 
-export const LEFT_OUT = 'left out in the report';
 /** Clips with less confidence are marked. */
 export const DOUBTFUL = 0.8;
 
@@ -133,7 +134,7 @@ function move(clip: Clip, speaker?: Speaker): void {
   // Its fit was to another voice.
   if (clip.speaker && survivor(clip.speaker) !== speaker) clip.fit = -1;
   Object.assign(clip, { speaker, runnerUp: undefined, confidence: 1, checked: true });
-  if (!speaker) clip.status = LEFT_OUT;
+  clip.status = speaker ? OK : LEFT_OUT;
 }
 
 /** Follows merges, and counts the clip for its speaker. */
@@ -141,8 +142,8 @@ function settle(clip: Clip): void {
   if (!clip.speaker) return;
   clip.speaker = survivor(clip.speaker);
   clip.runnerUp &&= survivor(clip.runnerUp);
-  // The doubt was between two names for one person.
-  if (clip.runnerUp === clip.speaker) Object.assign(clip, { runnerUp: undefined, confidence: 1 });
+  // Merging two speakers confirms none of their clips, so the confidence stays.
+  if (clip.runnerUp === clip.speaker) clip.runnerUp = undefined;
   clip.speaker.clips.push(clip);
   clip.speaker.speech += clip.speech;
 }

@@ -144,6 +144,8 @@ export async function scanRecording<Output>(
   clips: Wanted[],
   choice: ScanOptions['channel'],
 ): Promise<Scanned<Output>[]> {
+  const { fault } = clips[0].clip;
+  if (fault) return clips.map((wanted) => skipped<Output>(wanted, fault));
   const backwards = ({ clip: { start = 0, end = Infinity } }: Wanted): boolean => end < start;
   const passes = [clips.filter(backwards).map((wanted) => skipped<Output>(wanted, 'ends before it starts'))];
   for (const spans of planPasses(clips.filter((wanted) => !backwards(wanted)))) {

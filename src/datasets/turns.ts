@@ -1,0 +1,94 @@
+// The stretches of a diarization in which one person speaks alone.
+import type { ResultRow } from '../clip.js';
+import { groupBy } from '../files/identity.js';
+import { transcriptOf } from '../formats/carried.js';
+
+/** Seconds kept from another speaker's turn, since a boundary is seldom exact. */
+const GUARD = 0.2;
+/** Turns that overlap by no more than this only touch. */
+const ROUNDING = 0.011;
+/** A turn with more seconds of `overlap` than the other turns explain has a second voice at an unknown place. */
+const UNPLACED_OVERLAP = 0.3;
+
+/** A part of a row. An edge that is `trimmed` may lie inside a word. */
+export interface Span {
+  row: ResultRow;
+  start: number;
+  end: number;
+  trimmed: [start: boolean, end: boolean];
+}
+
+type Times = [start: number, end: number];
+
+const timesOf = ({ start = 0, end = Infinity }: ResultRow): Times => [start, end];
+const isTimed = ({ start, end }: ResultRow): boolean => start !== undefined || end !== undefined;
+
+/** Whether rows are turns: `diarize` marks its own, and in other programs' the speakers overlap. Transcribed rows never are. */
+export function areTurns(rows: readonly ResultRow[]): boolean {
+  if (rows.some(({ overlap }) => overlap !== undefined)) return true;
+  const named = rows.filter((row) => row.speaker && isTimed(row));
+  if (named.some((row) => transcriptOf(row) !== undefined)) return false;
+  return [...othersAround(named, -ROUNDING).values()].some((others) => others.length > 0);
+}
+
+/** What is left of the `wanted` turns, away from all the other `rows` that are not their speaker's. */
+export function soloSpans(wanted: readonly ResultRow[], rows: readonly ResultRow[]): Span[] {
+  const others = othersAround(rows, GUARD);
+  const spans = wanted.flatMap((row) => {
+    const around = others.get(row) ?? [];
+    const [start, end] = timesOf(row);
+    const alone = without(row, around, 0).reduce((sum, span) => sum + span.end - span.start, 0);
+    return (row.overlap ?? 0) - (end - start - alone) > UNPLACED_OVERLAP ? [] : without(row, around, GUARD);
+  });
+  return [...groupBy(spans, ({ row }) => [row.path, row.channel, row.speaker].join('\0')).values()].flatMap(joined);
+}
+
+/** For each row, the times of the other voices that come within `reach` of it, by their start. */
+function othersAround(rows: readonly ResultRow[], reach: number): Map<ResultRow, Times[]> {
+  const others = new Map(rows.map((row): [ResultRow, Times[]] => [row, []]));
+  for (const own of groupBy(rows, ({ path }) => path).values()) {
+    let open: ResultRow[] = [];
+    for (const row of own.sort((a, b) => (a.start ?? 0) - (b.start ?? 0))) {
+      open = open.filter((earlier) => timesOf(earlier)[1] + reach > timesOf(row)[0]);
+      for (const earlier of open) {
+        const apart = earlier.channel && row.channel && earlier.channel !== row.channel;
+        if (apart || earlier.speaker === row.speaker) continue;
+        // A row for a whole file that could not be read says nothing about who speaks.
+        if (row.speaker || isTimed(row)) others.get(earlier)?.push(timesOf(row));
+        if (earlier.speaker || isTimed(earlier)) others.get(row)?.push(timesOf(earlier));
+      }
+      open.push(row);
+    }
+  }
+  return others;
+}
+
+function without(row: ResultRow, others: readonly Times[], guard: number): Span[] {
+  const [first, last] = timesOf(row);
+  const spans: Span[] = [];
+  let start = first;
+  const close = (end: number): void => {
+    if (end > start) spans.push({ row, start, end, trimmed: [start > first, end < last] });
+  };
+  for (const [from, to] of others) {
+    close(Math.min(last, from - guard));
+    start = Math.max(start, to + guard);
+  }
+  close(last);
+  return spans;
+}
+
+/** One speaker's spans that touch become one, so that no sound is written twice. The least sure row speaks for it. */
+function joined(spans: Span[]): Span[] {
+  const whole: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = whole.at(-1);
+    if (!last || span.start > last.end + ROUNDING) whole.push(span);
+    else if (span.end > last.end) {
+      if ((span.row.confidence ?? 1) < (last.row.confidence ?? 1)) last.row = span.row;
+      last.end = span.end;
+      last.trimmed[1] = span.trimmed[1];
+    }
+  }
+  return whole;
+}
