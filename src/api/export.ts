@@ -4,7 +4,7 @@ import { UsageError, VoicesortError } from '../errors.js';
 import { isNumbered } from '../files/paths.js';
 import { type Assigned, loadAssigned, type ResultTable } from '../inputs/results.js';
 import { type EngineOptions, withEngine } from '../runtime/engine.js';
-import { checkOptions, type Rule } from './options.js';
+import { between, checkOptions, SWITCH } from './options.js';
 
 export interface ExportOptions extends EngineOptions {
   /** Makes symbolic links to whole files, not copies. Parts of files are always written as WAV. */
@@ -23,18 +23,13 @@ export interface ExportResult {
   unassigned: number;
 }
 
-const FRACTION: Rule = {
-  expected: 'a number from 0 to 1',
-  accepts: (value) => typeof value === 'number' && value >= 0 && value <= 1,
-};
-
 /** Writes one folder per speaker, and `clips.csv`, into a new or empty folder. The recordings are only read. */
 export async function exportClips(
   result: ResultTable,
   folder: string,
   options: ExportOptions = {},
 ): Promise<ExportResult> {
-  checkOptions(options, { minConfidence: FRACTION });
+  checkOptions(options, { link: SWITCH, minConfidence: between(0, 1) });
   if (!folder) throw new UsageError('the folder to export to has no name');
   const assigned = await loadAssigned(result);
   const rows = confident(assigned, options.minConfidence ?? 0);

@@ -1,7 +1,19 @@
 import { UsageError } from '../errors.js';
-import { flagOf } from './options.js';
+import { between, flagOf, oneOf, whole } from './options.js';
 
-const UBM = ['cepstra', 'components', 'relevance'];
+/** The papers' cepstra come from 40 filters, and leave out the first coefficient. */
+export const UBM_RULES = { cepstra: whole(1, 39), components: whole(1, 1024), relevance: between(0.01, 10_000) };
+
+export const PAPER_RULES = {
+  ...UBM_RULES,
+  alpha: between(0, 1000),
+  beta: between(-1000, 1000),
+  theta: between(0, 0.99),
+  firstStage: oneOf('kmeans', 'ward', 'llr'),
+  refine: whole(0, 1000),
+};
+
+const UBM = Object.keys(UBM_RULES);
 
 /** The options that only some methods of `cluster` use. */
 export const METHOD_OPTIONS = {

@@ -8,7 +8,7 @@ import { loadAssigned, type ResultTable } from '../inputs/results.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { checkOutputs, writeTogether } from '../store/output.js';
 import { formatResult } from '../store/write-results.js';
-import { checkOptions, type Rule } from './options.js';
+import { checkOptions, PATH, type Rule, SEED, SWITCH } from './options.js';
 
 const PARTS = ['train', 'dev', 'test'] as const;
 
@@ -45,7 +45,7 @@ const RATIOS: Rule = {
 
 /** Divides the clips that have a speaker. No speaker is in two parts, and those who might be one person stay together. */
 export async function split(result: ResultTable, options: SplitOptions = {}): Promise<SplitResult> {
-  checkOptions(options, { ratios: RATIOS });
+  checkOptions(options, { ratios: RATIOS, seed: SEED, output: PATH, force: SWITCH });
   const { ratios = [80, 10, 10], seed = 0, output, onNotice } = options;
   const { rows, source } = await loadAssigned(result);
   const { durationOf, splitRows } = await import('../datasets/split.js');

@@ -8,8 +8,8 @@ import type { RunOptions } from '../pipeline/options.js';
 import { type Summary, summarise } from '../pipeline/summary.js';
 import { withEngine } from '../runtime/engine.js';
 import { checkOutputs, writeAtomically } from '../store/output.js';
-import { checkMethodOptions, TRAINING_OPTIONS } from './methods.js';
-import { checkOptions, oneOf } from './options.js';
+import { checkMethodOptions, TRAINING_OPTIONS, UBM_RULES } from './methods.js';
+import { checkOptions, oneOf, PATH, SCAN_RULES, SEED, UNCHECKED, whole } from './options.js';
 
 export interface TrainOptions
   extends RunOptions,
@@ -22,6 +22,17 @@ export interface TrainOptions
   ubm?: Input | readonly Input[];
 }
 
+const RULES = {
+  output: PATH,
+  method: oneOf(...Object.keys(TRAINING_OPTIONS)),
+  seed: SEED,
+  ...SCAN_RULES,
+  ...UBM_RULES,
+  ubm: UNCHECKED,
+  speakerDirections: whole(1, 500),
+  withinDirections: whole(1, 500),
+};
+
 /** Trains a model on labelled clips, for the `model` option. Rows with an empty speaker are left out. */
 export async function train(
   labels: LabelTable,
@@ -29,7 +40,7 @@ export async function train(
 ): Promise<{ clips: ScannedClip[]; summary: Summary }> {
   const started = performance.now();
   const { output, method = 'auto', seed = 0, signal } = options;
-  checkOptions(options, { method: oneOf(...Object.keys(TRAINING_OPTIONS)) });
+  checkOptions(options, RULES);
   checkMethodOptions(TRAINING_OPTIONS, method, options);
   if (!output) throw new UsageError('train needs an output file');
   const { rows, source } = await loadLabels(labels);

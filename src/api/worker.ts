@@ -9,7 +9,7 @@ import { withEngine } from '../runtime/engine.js';
 import { version } from '../runtime/package.js';
 import { type Scanned, streamClips } from '../speech/scan/scan.js';
 import { serialise } from '../store/journal.js';
-import { checkOptions } from './options.js';
+import { checkOptions, PATH, UNCHECKED } from './options.js';
 
 export interface WorkerOptions extends Omit<RunOptions, 'onProgress'> {
   /** A Redis URL. */
@@ -21,7 +21,7 @@ export interface WorkerOptions extends Omit<RunOptions, 'onProgress'> {
 
 /** Embeds clips for runs that were given the same `queue`. After an abort it finishes the jobs in hand and resolves. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
-  checkOptions(options);
+  checkOptions(options, { queue: UNCHECKED, root: PATH, model: PATH });
   const { queue, root, threads, signal, onNotice } = options;
   if (!statOf(root)?.isDirectory()) throw new VoicesortError(`--root ${root} is not a folder`);
   await withEngine({ threads }, async (engine) => {

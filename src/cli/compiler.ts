@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Progress } from '../runtime/engine.js';
 
-/** Later V8s lack the flag. */
-let pending = process.versions.v8.startsWith('11.');
+/** This is Node 20's V8. Node 21's lacks the flag, and would print an error. */
+let pending = process.versions.v8.startsWith('11.3.');
 
 /**
  * Node 20 spends a sixth of a short run optimising JavaScript that only calls kernels, and this holds it back. It waits

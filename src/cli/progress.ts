@@ -5,7 +5,9 @@ import { interruption, say } from './terminal.js';
 /** Runs `work` with the options that tie it to the terminal: Ctrl-C, notices, and a bar if someone is watching. */
 export async function withProgress<T>(quiet: boolean | undefined, work: (hooks: RunOptions) => Promise<T>): Promise<T> {
   const onNotice = (message: string): void => say(`voicesort: ${message}`);
-  if (quiet || !process.stderr.isTTY) return work({ signal: interruption, onNotice, onProgress: optimiseLater });
+  // Whoever types a list's name has asked for it to be read.
+  const always = { signal: interruption, lists: true };
+  if (quiet || !process.stderr.isTTY) return work({ ...always, onNotice, onProgress: optimiseLater });
   const { SingleBar } = await import('cli-progress');
   const bar = new SingleBar({
     format: '{stage} [{bar}] {percentage}%{left}',
@@ -17,7 +19,7 @@ export async function withProgress<T>(quiet: boolean | undefined, work: (hooks: 
   let current: { stage: string; started: number } | undefined;
   try {
     return await work({
-      signal: interruption,
+      ...always,
       onNotice(message) {
         bar.stop();
         onNotice(message);

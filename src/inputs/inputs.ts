@@ -27,18 +27,34 @@ interface Found extends Inputs {
   /** What walking folders has shown, which saves asking the system about each file again. */
   realPaths: Map<string, string>;
   misnamed(path: string): string[];
+  /** Whether the caller asked for lists to be read. */
+  lists: boolean;
 }
 
 const LIST = /^\.(txt|text|lst|list|csv|tsv|tab|jsonl|ndjson|json|manifest|gz)$/;
 const SPREADSHEET = /^\.(xlsx?|ods|numbers)$/;
 const OTHER_ARRAYS = /^\.(npz|pt|pth|ark|pkl|h5)$/;
 
+interface ReadOptions {
+  signal?: AbortSignal;
+  onNotice?: (message: string) => void;
+  segment?: number;
+  lists?: boolean;
+}
+
 export async function readInputs(
   inputs: readonly Input[],
-  { signal, onNotice, segment }: { signal?: AbortSignal; onNotice?: (message: string) => void; segment?: number } = {},
+  { signal, onNotice, segment, lists = false }: ReadOptions = {},
 ): Promise<Inputs> {
   if (inputs.length === 0) throw new UsageError('no input was given');
-  const found: Found = { clips: [], vectorFiles: [], tables: [], realPaths: new Map(), misnamed: misnamedFinder() };
+  const found: Found = {
+    clips: [],
+    vectorFiles: [],
+    tables: [],
+    realPaths: new Map(),
+    misnamed: misnamedFinder(),
+    lists,
+  };
   for (const [index, input] of inputs.entries()) {
     if (input === '-') await addList(found, await readStandardInput(signal));
     else if (typeof input === 'string') await addPath(found, input);
@@ -87,9 +103,15 @@ async function addPath(found: Found, name: string): Promise<void> {
   else if (SPREADSHEET.test(extension)) throw new VoicesortError(`${name} is a spreadsheet; save it as CSV UTF-8`);
   else if (OTHER_ARRAYS.test(extension))
     throw new VoicesortError(`cannot read ${name}: vectors must be one array in a .npy file, as numpy.save writes`);
-  else if (!stats.isFile() || LIST.test(extension) || (!extension && isText(name)))
-    await addList(found, readText(name));
+  else if (!stats.isFile() || LIST.test(extension) || (!extension && found.lists && isText(name)))
+    await addList(found, readText(allowed(found, name)));
   else found.clips.push({ path });
+}
+
+/** A list can name any file on this machine, so one that came as an upload must not be followed. */
+function allowed({ lists }: Found, list: string): string {
+  if (lists) return list;
+  throw new UsageError(`${list} is not audio; to read it as a list of files on this machine, pass lists: true`);
 }
 
 function isText(path: string): boolean {
@@ -128,7 +150,7 @@ function addFolder(found: Found, folder: string): void {
 }
 
 async function addKaldi(found: Found, scp: string): Promise<void> {
-  const { clips, tables } = (await import('../formats/kaldi-input.js')).readKaldi(scp);
+  const { clips, tables } = (await import('../formats/kaldi-input.js')).readKaldi(allowed(found, scp));
   addClips(found, clips);
   found.tables.push(...tables);
 }

@@ -9,7 +9,7 @@ import { rankFeedback } from './clustering/rank-feedback.js';
 import { cepstralSettings } from './models/clip-cepstra.js';
 import { type Eigenspace, eigenspace } from './models/eigenspace.js';
 import { ownSupervectors } from './models/supervectors.js';
-import { checkRange, checkRun, cutting, type Grown, type PaperOptions, ubmSize } from './papers.js';
+import { checkRun, cutting, type Grown, type PaperOptions, ubmSize } from './papers.js';
 
 export interface EigenvoiceOptions extends PaperOptions {
   /** The slope and offset of the idf (eq. 6): 0.5 and 0 by default. */
@@ -25,10 +25,7 @@ export async function eigenvoiceTree(
   options: EigenvoiceOptions,
 ): Promise<Grown> {
   const { cepstra = 24, relevance = 16, alpha = 0.5, beta = 0, theta = 0.3 } = options;
-  const admit = checkRun('eigenvoice', inputs, options);
-  checkRange('alpha', alpha, 0, 1000);
-  checkRange('beta', beta, -1000, 1000);
-  checkRange('theta', theta, 0, 0.99);
+  const admit = checkRun('eigenvoice', inputs);
   const { arena } = engine;
 
   const { clips, vectors } = await arena.scopeAsync(async (scratch) => {

@@ -13,7 +13,7 @@ import { checkRun, cutting, type Grown, type PaperOptions } from './papers.js';
 
 export async function glrTree(engine: Engine, inputs: readonly Clip[], options: PaperOptions): Promise<Grown> {
   const { cepstra = 24 } = options;
-  const admit = checkRun('glr', inputs, options);
+  const admit = checkRun('glr', inputs);
   const { arena } = engine;
 
   const request = {

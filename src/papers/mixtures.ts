@@ -7,7 +7,6 @@ import type { ExtractorFactory } from '../speech/scan/extractor.js';
 import { scanClips } from '../speech/scan/scan.js';
 import { cepstralExtractor, cepstralSettings } from './models/clip-cepstra.js';
 import { learnUbm } from './models/supervectors.js';
-import { checkOptions } from './papers.js';
 
 export interface MixtureOptions extends ScanOptions {
   /** 64 by default. */
@@ -25,7 +24,6 @@ export interface ClassifiedClip extends ScannedClip {
 const FEATURES = cepstralSettings(19, false);
 
 export async function fitMixture(engine: Engine, clips: readonly Clip[], options: MixtureOptions): Promise<Gmm> {
-  checkOptions(options);
   const { sample, ubm } = await learnUbm(engine, clips, FEATURES, {
     ...options,
     sizeFor: () => options.components ?? 64,

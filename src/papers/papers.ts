@@ -1,12 +1,11 @@
 // What the papers' methods share: their options, their limits and their last step.
 import type { Clip, Embedded } from '../clip.js';
-import { UsageError, VoicesortError } from '../errors.js';
+import { VoicesortError } from '../errors.js';
 import type { Engine } from '../runtime/engine.js';
 import { cutTree, type Tree } from './clustering/linkage.js';
 import { withSilhouettes } from './clustering/silhouette.js';
 import { chooseCount } from './clustering/tree-cut.js';
 import type { Method, MethodOptions } from './method.js';
-import { FILTERS } from './models/clip-cepstra.js';
 
 export interface PaperOptions extends MethodOptions {
   /** MFCCs per frame: 24, or 19 for `supervector`. */
@@ -23,15 +22,10 @@ const FULL_SET = 192;
 export const CLIP_LIMITS = { eigenvoice: 25_000, supervector: 10_000, glr: 5_000, 'utterance-gmm': 2_000 };
 
 /**
- * Refuses bad options and too many clips before anything is decoded. `--segment` and `--channel each` make more clips
+ * Refuses too many clips before anything is decoded. `--segment` and `--channel each` make more clips
  * later, so it returns the check on their number.
  */
-export function checkRun(
-  method: keyof typeof CLIP_LIMITS,
-  clips: readonly Clip[],
-  options: PaperOptions,
-): (count: number) => void {
-  checkOptions(options);
+export function checkRun(method: keyof typeof CLIP_LIMITS, clips: readonly Clip[]): (count: number) => void {
   const admit = (count: number): void => {
     if (count <= CLIP_LIMITS[method]) return;
     throw new VoicesortError(
@@ -41,17 +35,6 @@ export function checkRun(
   };
   admit(clips.length);
   return admit;
-}
-
-export function checkOptions({ cepstra, components, relevance }: PaperOptions): void {
-  checkRange('cepstra', cepstra, 1, FILTERS - 1, true);
-  checkRange('components', components, 1, 1024, true);
-  checkRange('relevance', relevance, 0.01, 10_000);
-}
-
-export function checkRange(name: string, value: number | undefined, least: number, most: number, whole = false): void {
-  if (value === undefined || (value >= least && value <= most && (!whole || Number.isInteger(value)))) return;
-  throw new UsageError(`${name} must be a ${whole ? 'whole ' : ''}number from ${least} to ${most}, not ${value}`);
 }
 
 /**

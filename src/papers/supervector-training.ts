@@ -7,7 +7,7 @@ import type { ClipVectors } from './models/clip-vectors.js';
 import { PldaTrainer } from './models/plda-training.js';
 import { encodeSupervectorModel } from './models/supervector-model.js';
 import { learnUbm, ownSupervectors, readSupervectors, type SupervectorSettings } from './models/supervectors.js';
-import { checkOptions, checkRange, type PaperOptions } from './papers.js';
+import type { PaperOptions } from './papers.js';
 import { COMPONENTS, supervectorSettings } from './supervector.js';
 
 export interface SupervectorTrainingOptions extends PaperOptions {
@@ -30,9 +30,6 @@ export async function trainSupervector(
   labelled: readonly (Clip & { speaker: string })[],
   options: SupervectorTrainingOptions,
 ): Promise<{ bytes: Uint8Array; clips: ScannedClip[] }> {
-  checkOptions(options);
-  checkRange('speakerDirections', options.speakerDirections, 1, 500, true);
-  checkRange('withinDirections', options.withinDirections, 1, 500, true);
   // A model meets other microphones than those it was trained on, so each clip's mean is removed.
   const settings = supervectorSettings(options, true);
   const { clips, vectors, ubm } = await readTrainingSet(engine, labelled, settings, options);

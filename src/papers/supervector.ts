@@ -19,13 +19,11 @@ import { cepstralSettings } from './models/clip-cepstra.js';
 import { type Plda, scorePairs } from './models/plda.js';
 import { readSupervectorModel } from './models/supervector-model.js';
 import { ownSupervectors, readSupervectors, type SupervectorSettings } from './models/supervectors.js';
-import { checkRange, checkRun, type PaperOptions, ubmSize } from './papers.js';
-
-const FIRST_STAGES = ['kmeans', 'ward', 'llr'] as const;
+import { checkRun, type PaperOptions, ubmSize } from './papers.js';
 
 export interface SupervectorOptions extends PaperOptions {
   /** k-means (the default), Ward linkage, or linkage on −LLR, which needs a model. */
-  firstStage?: (typeof FIRST_STAGES)[number];
+  firstStage?: 'kmeans' | 'ward' | 'llr';
   /** Rounds of refinement, which need a model: 3 by default with one, and 0 for none. */
   refine?: number;
 }
@@ -41,7 +39,7 @@ export function supervectorSettings(
 }
 
 export const supervector: Method<SupervectorOptions> = async (engine, inputs, options) => {
-  const admit = checkRun('supervector', inputs, options);
+  const admit = checkRun('supervector', inputs);
   checkStages(options);
   const { arena } = engine;
   const model = options.model === undefined ? undefined : await readSupervectorModel(options.model);
@@ -101,9 +99,6 @@ function ratioLinkage(arena: Arena, ratios: Matrix): Tree {
 
 function checkStages(options: SupervectorOptions): void {
   const { model, firstStage = 'kmeans', refine, cepstra, components, relevance } = options;
-  checkRange('refine', refine, 0, 1000, true);
-  if (!FIRST_STAGES.includes(firstStage))
-    throw new UsageError(`the first stage must be one of ${FIRST_STAGES.join(', ')}, not ${firstStage}`);
   if (model === undefined && (refine || firstStage === 'llr')) {
     const what = refine ? '--refine' : 'linkage on the LLR';
     throw new UsageError(

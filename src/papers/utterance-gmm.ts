@@ -11,7 +11,7 @@ import { checkRun, cutting, type Grown, type PaperOptions, ubmSize } from './pap
 
 export async function utteranceGmmTree(engine: Engine, inputs: readonly Clip[], options: PaperOptions): Promise<Grown> {
   const { cepstra = 24, relevance = 16 } = options;
-  const admit = checkRun('utterance-gmm', inputs, options);
+  const admit = checkRun('utterance-gmm', inputs);
   const { arena } = engine;
 
   const { sample, ubm } = await learnUbm(engine, inputs, cepstralSettings(cepstra, false), {

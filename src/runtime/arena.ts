@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { instantiateSync } from '@assemblyscript/loader';
 import type * as Exports from '../../build/kernels.js';
 import { Heap, type Span } from './heap.js';
+import { needingResources } from './trouble.js';
 
 /** Dense and row-major. Kernels need `data` to come from an arena. */
 export interface Matrix {
@@ -27,7 +28,8 @@ let compiled: WebAssembly.Module | undefined;
 
 export function createRuntime(): Runtime {
   compiled ??= new WebAssembly.Module(readFileSync(new URL('../../build/kernels.wasm', import.meta.url)));
-  return { module: compiled, memory: new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: true }) };
+  const memory = needingResources(() => new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: true }));
+  return { module: compiled, memory };
 }
 
 /**

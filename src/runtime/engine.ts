@@ -11,7 +11,7 @@ export interface Progress {
 }
 
 export interface EngineOptions {
-  /** Worker threads; by default one per core. The result does not depend on it. */
+  /** Worker threads; by default one per core, and never more than four per core. The result does not depend on it. */
   threads?: number;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -21,6 +21,9 @@ export interface StageTime {
   stage: string;
   seconds: number;
 }
+
+/** More threads than this only cost memory, and keep each other waiting. */
+const MOST_PER_CORE = 4;
 
 /** One run's memory, threads, progress and stage times. */
 export class Engine {
@@ -37,9 +40,10 @@ export class Engine {
   private current = '';
 
   constructor(private readonly options: EngineOptions = {}) {
+    const cores = availableParallelism();
     const runtime = createRuntime();
     this.arena = Arena.create(runtime);
-    this.threads = options.threads ?? availableParallelism();
+    this.threads = Math.min(options.threads ?? cores, MOST_PER_CORE * cores);
     this.all = Array.from({ length: this.threads }, () => new Thread(runtime));
     this.idle = this.all.toReversed();
     options.signal?.addEventListener('abort', this.abort);

@@ -2,6 +2,8 @@ import { Worker } from 'node:worker_threads';
 import { messageOf, VoicesortError } from '../errors.js';
 import type { Runtime } from './arena.js';
 import type { TaskName } from './tasks.js';
+import { machineTrouble, needingResources } from './trouble.js';
+import { watch } from './watchdog.js';
 
 export interface ThreadData {
   runtime: Runtime;
@@ -36,47 +38,38 @@ export class Thread {
     if (this.worker) return this.worker;
     const workerData: ThreadData = { runtime: this.runtime, pulse: this.pulse };
     // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
-    const worker = new Worker(new URL('../../dist/runtime/worker.js', import.meta.url), { workerData, execArgv: [] });
-    const died = (error: string): void => {
-      if (this.worker === worker) void this.stop(error);
+    const script = new URL('../../dist/runtime/worker.js', import.meta.url);
+    const worker = needingResources(() => new Worker(script, { workerData, execArgv: [] }));
+    const died = (error: string, expected = false): void => {
+      if (this.worker === worker) void this.stop(error, expected);
     };
     worker.on('message', ([reply]: Envelope<Reply>) => this.worker === worker && this.settle?.(reply));
-    worker.on('error', (error) => died(messageOf(error)));
+    worker.on('error', (error) => {
+      const trouble = machineTrouble(error);
+      died(messageOf(trouble ?? error), trouble !== undefined);
+    });
     worker.on('exit', () => died('its thread ended'));
     this.worker = worker;
     return worker;
   }
 
   async run(request: Request, stallSeconds?: number): Promise<unknown> {
-    const watchdog = stallSeconds === undefined ? undefined : this.watch(stallSeconds);
+    const unwatch = watch(this.pulse, stallSeconds, (reason, expected) => void this.stop(reason, expected));
     const reply = await new Promise<Reply>((resolve) => {
       this.settle = resolve;
       this.start().postMessage(new Set([request]));
-    }).finally(() => clearInterval(watchdog));
+    }).finally(unwatch);
     if ('output' in reply) return reply.output;
     if (reply.expected) throw new VoicesortError(reply.error);
     void this.stop();
     throw new TaskFailure(reply.error);
   }
 
-  async stop(reason = 'stopped'): Promise<void> {
+  /** An `expected` reason reaches the user as it is. Any other is a `TaskFailure`. */
+  async stop(reason = 'stopped', expected = false): Promise<void> {
     const { worker } = this;
     this.worker = undefined;
-    this.settle?.({ error: reason, expected: false });
+    this.settle?.({ error: reason, expected });
     await worker?.terminate();
-  }
-
-  /** Counts ticks, not clock time, so a machine that wakes from sleep does not fail the running task. */
-  private watch(seconds: number): NodeJS.Timeout {
-    const TICKS = 4;
-    let last = Atomics.load(this.pulse, 0);
-    let quiet = 0;
-    const tick = (): void => {
-      const now = Atomics.load(this.pulse, 0);
-      quiet = now === last ? quiet + 1 : 0;
-      last = now;
-      if (quiet >= TICKS) void this.stop(`no progress for ${seconds} s`);
-    };
-    return setInterval(tick, (1000 * seconds) / TICKS);
   }
 }

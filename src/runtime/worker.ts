@@ -4,6 +4,7 @@ import { Arena } from './arena.js';
 import type { Task } from './task.js';
 import { loadTask } from './tasks.js';
 import type { Envelope, Reply, Request, ThreadData } from './thread.js';
+import { machineTrouble } from './trouble.js';
 
 const { runtime, pulse }: ThreadData = workerData;
 const lasting = Arena.create(runtime);
@@ -18,7 +19,8 @@ async function serve({ id, input }: Request): Promise<Reply> {
     const task = tasks.get(id) ?? (await loadTask(id));
     tasks.set(id, task);
     return { output: await lasting.scopeAsync((scratch) => task.run({ scratch, lasting, heartbeat }, input)) };
-  } catch (error) {
+  } catch (thrown) {
+    const error = thrown instanceof VoicesortError ? thrown : (machineTrouble(thrown) ?? thrown);
     return { error: messageOf(error), expected: error instanceof VoicesortError };
   }
 }

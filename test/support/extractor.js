@@ -26,13 +26,19 @@ export function meanFrame(_arena, filterbank) {
   };
 }
 
-/** Stands in for a decoder that fails: on a clip of under a second, it throws, ends its thread, or never returns. */
-export function faulty(arena, { filterbank, fault }) {
+/** Stands in for a decoder that fails: on a clip of under a second, it throws, ends its thread, waits or never returns. */
+export function faulty(arena, { filterbank, fault, calls }) {
   const extractor = meanFrame(arena, filterbank);
   const add = (frames) => {
     if (frames.energies.rows >= 100) return extractor.add(frames);
     if (fault === 'exit') process.exit(1);
     while (fault === 'hang');
+    if (fault === 'memory') throw new RangeError('WebAssembly.Memory(): could not allocate memory');
+    if (fault === 'starved') {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);
+      return extractor.add(frames);
+    }
+    if (fault === 'once' && Atomics.add(calls, 0, 1) > 0) return extractor.add(frames);
     throw new WebAssembly.RuntimeError('unreachable');
   };
   return { ...extractor, add };

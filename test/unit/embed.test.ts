@@ -102,8 +102,12 @@ describe('shards', () => {
 
 test("the table beside the vectors replaces none of the user's files", async () => {
   const at = folderWith({ ...FILES, 'list.csv': 'path\naudio/0-0.wav', 'notes.csv': 'mine' });
-  await expect(embed(at('list.csv'), { output: at('list.npy') })).rejects.toThrow(/list.csv: it is one of the inputs/);
-  await expect(embed(at('list.csv'), { output: at('notes.npy') })).rejects.toThrow(/would replace .*notes.csv/);
+  await expect(embed(at('list.csv'), { lists: true, output: at('list.npy') })).rejects.toThrow(
+    /list.csv: it is one of the inputs/,
+  );
+  await expect(embed(at('list.csv'), { lists: true, output: at('notes.npy') })).rejects.toThrow(
+    /would replace .*notes.csv/,
+  );
 });
 
 test('audio in memory is numbered on from file to file', async () => {

@@ -9,7 +9,10 @@ const WAV = 'RIFF\0\0\0\0WAVEfmt ';
 
 /** The clips of some inputs, with paths relative to the folder. */
 async function clipsOf(at, ...inputs) {
-  const { clips } = await readInputs(inputs.map((input) => at(input)));
+  const { clips } = await readInputs(
+    inputs.map((input) => at(input)),
+    { lists: true },
+  );
   return clips.map((clip) => ({ ...clip, path: relative(at(), clip.path) }));
 }
 const pathsOf = async (at, ...inputs) => (await clipsOf(at, ...inputs)).map(({ path }) => path);
@@ -206,7 +209,7 @@ describe('a Kaldi folder', () => {
   test('has paths from the working directory, ids, and segments', async () => {
     const at = folderWith({ 'wav.scp': 'rec1 audio/a b.wav\r\n', segments: 'u2 rec1 2.5 -1 1\nu1 rec1 0 2.5\n' });
     const path = `${process.cwd()}/audio/a b.wav`;
-    expect(await readInputs([at()])).toEqual({
+    expect(await readInputs([at()], { lists: true })).toEqual({
       clips: [
         { path, id: 'u1', start: 0, end: 2.5, extra: { recording_id: 'rec1' } },
         { path, id: 'u2', start: 2.5, channel: 2, extra: { recording_id: 'rec1' } },
@@ -219,7 +222,7 @@ describe('a Kaldi folder', () => {
   test('says so when two ids name one stretch', async () => {
     const at = folderWith({ 'wav.scp': 'rec1 a.wav', segments: 'u1 rec1 0 2\nu2 rec1 0 2' });
     const notices = [];
-    await readInputs([at()], { onNotice: (notice) => notices.push(notice) });
+    await readInputs([at()], { lists: true, onNotice: (notice) => notices.push(notice) });
     expect(notices).toEqual([expect.stringMatching(/get no row, such as "u2"/)]);
   });
 
@@ -230,6 +233,6 @@ describe('a Kaldi folder', () => {
     [{ 'wav.scp': 'rec1 a.wav', segments: 'u1 rec1 0 1 A' }, /channel "A" is not a channel number/],
     [{ 'wav.scp': 'rec1 a.wav', segments: 'u1 rec1 0' }, /start and end in seconds/],
   ])('is refused with the cause: %j', async (files, message) => {
-    await expect(readInputs([folderWith(files)()])).rejects.toThrow(message);
+    await expect(readInputs([folderWith(files)()], { lists: true })).rejects.toThrow(message);
   });
 });

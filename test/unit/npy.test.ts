@@ -59,20 +59,23 @@ test.each([
   ['x.jsonl', '{"audio_filepath": "a.wav", "offset": 1, "duration": 2}\n{"path": "b.wav"}'],
   ['x.txt', '# list\n"a.wav"\nb\\c.wav\n'],
   ['x.scp', 'one a.wav\ntwo b c.wav\n'],
-])('a mutated %s gives a result or a plain error', async (name, sample, open = () => readInputs([at(name)])) => {
-  const random = new Random(1);
-  const outcomes = new Set();
-  for (let run = 0; run < 150; run++) {
-    const bytes = Buffer.from(sample);
-    for (let i = random.below(4); i > 0; i--)
-      bytes[random.below(bytes.length)] = random.below(random.below(8) ? 128 : 256);
-    writeFileSync(at(name), random.below(4) ? bytes : bytes.subarray(0, random.below(bytes.length)));
-    outcomes.add(
-      await open().then(
-        () => 'result',
-        (error) => (error instanceof VoicesortError ? 'error' : error),
-      ),
-    );
-  }
-  expect(outcomes).toEqual(new Set(['result', 'error']));
-});
+])(
+  'a mutated %s gives a result or a plain error',
+  async (name, sample, open = () => readInputs([at(name)], { lists: true })) => {
+    const random = new Random(1);
+    const outcomes = new Set();
+    for (let run = 0; run < 150; run++) {
+      const bytes = Buffer.from(sample);
+      for (let i = random.below(4); i > 0; i--)
+        bytes[random.below(bytes.length)] = random.below(random.below(8) ? 128 : 256);
+      writeFileSync(at(name), random.below(4) ? bytes : bytes.subarray(0, random.below(bytes.length)));
+      outcomes.add(
+        await open().then(
+          () => 'result',
+          (error) => (error instanceof VoicesortError ? 'error' : error),
+        ),
+      );
+    }
+    expect(outcomes).toEqual(new Set(['result', 'error']));
+  },
+);

@@ -64,9 +64,6 @@ describe.each(Object.entries({ eigenvoice, supervector, glr, 'utterance-gmm': ut
 });
 
 test.each([
-  [eigenvoice, { theta: 1 }, /theta must be/],
-  [eigenvoice, { components: 2.5 }, /components must be a whole number/],
-  [glr, { cepstra: 40 }, /cepstra must be/],
   [supervector, { refine: 1 }, /needs a PLDA model/],
   [supervector, { firstStage: 'llr' }, /needs a PLDA model/],
   [supervector, { model: 'm', components: 8 }, /the model fixes/],

@@ -11,6 +11,9 @@ import type { Embedder } from '../embedder.js';
 import { modelError, type OnnxFile } from './network.js';
 import { probeOnnx } from './probe.js';
 
+/** The largest speaker networks are slower than real time on one core. */
+const STALL_SECONDS = 600;
+
 export async function loadOnnxEmbedder(engine: Engine, path: string): Promise<Embedder> {
   silenceTelemetry();
   const { id, ...file } = await identify(resolve(path)).catch((cause) => Promise.reject(modelError({ path }, cause)));
@@ -20,7 +23,7 @@ export async function loadOnnxEmbedder(engine: Engine, path: string): Promise<Em
     dimension: probed.dimension,
     shortest: probed.least / SAMPLE_RATE,
     calibration: {},
-    extractor: { id: 'onnxExtractor', settings: { ...file, ...probed } },
+    extractor: { id: 'onnxExtractor', settings: { ...file, ...probed }, stallSeconds: STALL_SECONDS },
   };
 }
 

@@ -37,6 +37,8 @@ export interface ExtractorRequest<Settings = unknown> {
   /** An `ExtractorFactory`: one that `runtime/tasks.ts` lists, or an export of a module outside the package. */
   id: ExtractorName | { url: string; name: string };
   settings: Settings;
+  /** The processor time that one call may take, where that is more than half a minute. */
+  stallSeconds?: number;
   /** An extractor for this one to wrap. */
   inner?: ExtractorRequest;
 }

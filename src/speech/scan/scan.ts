@@ -50,19 +50,19 @@ export async function streamClips<Output>(
   { segment, channel }: ScanOptions,
   request: ExtractorRequest,
   onBatch: (batch: Scanned<Output>[]) => void | Promise<void>,
-  stallSeconds = STALL_SECONDS,
+  stallSeconds = request.stallSeconds ?? STALL_SECONDS,
 ): Promise<void> {
-  const scan = async (recordings: Wanted[][]): Promise<Scanned<Output>[]> => {
+  const scan = async (recordings: Wanted[][], isRetry = false): Promise<Scanned<Output>[]> => {
     try {
       const batch = { recordings, options: { segment, channel }, request };
       return (await engine.run(scanBatch, batch, stallSeconds)) as Scanned<Output>[];
     } catch (error) {
       if (!(error instanceof TaskFailure)) throw error;
-      if (recordings.length === 1)
-        return recordings[0].map((clip) => skipped(clip, `decoder failed: ${error.message}`));
-      // One of the files took its thread down. Going through them one by one finds it and saves the others.
+      if (isRetry) return recordings[0].map((clip) => skipped(clip, `decoder failed: ${error.message}`));
+      // One of the files took its thread down. Going through them one by one finds it and saves the others,
+      // and no file is blamed for what happens only once.
       const results: Scanned<Output>[][] = [];
-      for (const recording of recordings) results.push(await scan([recording]));
+      for (const recording of recordings) results.push(await scan([recording], true));
       return results.flat();
     }
   };
