@@ -1,6 +1,7 @@
 import type * as BullMq from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { messageOf, UsageError, VoicesortError } from '../errors.js';
+import { PREFIX } from './job.js';
 
 const CONNECT_MS = 4000;
 const RECONNECT_MS = 500;
@@ -10,6 +11,8 @@ export interface Connection {
   redis: Redis;
   /** The server without its user and password, for messages. */
   address: string;
+  /** For every BullMQ queue and worker. */
+  settings: Pick<BullMq.QueueOptions, 'connection' | 'prefix' | 'skipVersionCheck'>;
 }
 
 export function addressOf(url: string): string {
@@ -37,6 +40,24 @@ function canDecode(url: string): boolean {
   }
 }
 
+/** The client takes a URL with a user to have an empty password, whatever its options say. */
+function withPassword(url: string): string {
+  const parts = new URL(url);
+  parts.password ||= encodeURIComponent(process.env.REDISCLI_AUTH ?? '');
+  return parts.href;
+}
+
+/** BullMQ reads the server's version from INFO, which the usual ACL rule `-@dangerous` forbids. */
+async function allowsInfo(redis: Redis): Promise<boolean> {
+  try {
+    await redis.info('server');
+    return true;
+  } catch (error) {
+    if (/^NOPERM|unknown command/.test(messageOf(error))) return false;
+    throw error;
+  }
+}
+
 /** Fails within seconds when the server is not there. Once connected, it reconnects by itself. */
 export async function connect(
   url: string,
@@ -48,22 +69,24 @@ export async function connect(
       cause,
     });
   });
-  const redis = new Redis(url, {
-    password: process.env.REDISCLI_AUTH,
+  const redis = new Redis(withPassword(url), {
     // How long a server that does not answer may hold up the exit.
     disconnectTimeout: 100,
     retryStrategy: () => RECONNECT_MS,
     // BullMQ's workers need commands to outlast an outage.
     maxRetriesPerRequest: null,
+    // It would print a warning for a user who may not call INFO.
+    enableReadyCheck: false,
     ...options,
   });
   redis.on('error', () => {});
   let timer: NodeJS.Timeout | undefined;
   try {
-    await new Promise((resolve, reject) => {
-      redis.once('ready', resolve).once('error', reject);
+    const allowed = await new Promise<boolean>((resolve, reject) => {
+      redis.once('ready', () => allowsInfo(redis).then(resolve, reject)).once('error', reject);
       timer = setTimeout(() => reject(new Error('it does not answer')), CONNECT_MS);
     });
+    return { bullmq, redis, address, settings: { connection: redis, prefix: PREFIX, skipVersionCheck: !allowed } };
   } catch (error) {
     redis.disconnect();
     // No `cause`: the client's errors carry the arguments of the command that logs in.
@@ -73,5 +96,4 @@ export async function connect(
   } finally {
     clearTimeout(timer);
   }
-  return { bullmq, redis, address };
 }

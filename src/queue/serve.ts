@@ -5,7 +5,7 @@ import { messageOf } from '../errors.js';
 import { statOf } from '../files/files.js';
 import { isInside, realPath } from '../files/paths.js';
 import type { Serialised } from '../store/journal.js';
-import { type JobData, LOCK_MS, PREFIX, queueName } from './job.js';
+import { type JobData, LOCK_MS, queueName } from './job.js';
 import { connect } from './redis.js';
 
 export interface Service {
@@ -34,7 +34,7 @@ export function refusal(
 /** Takes jobs until the signal aborts. Jobs in hand are finished first, unless Redis is away. */
 export async function serve(url: string, service: Service): Promise<void> {
   const { signal = new AbortController().signal, onNotice = () => {} } = service;
-  const { bullmq, redis, address } = await connect(url, {});
+  const { bullmq, redis, address, settings } = await connect(url, {});
   const work = async ({ data }: { data: JobData }): Promise<Serialised> => {
     const reason = refusal(data, service);
     if (reason) throw new Error(reason);
@@ -42,8 +42,7 @@ export async function serve(url: string, service: Service): Promise<void> {
     return service.embed(clips, { segment: data.segment, channel: data.channel });
   };
   const worker = new bullmq.Worker<JobData, Serialised>(queueName(service.model), work, {
-    connection: redis,
-    prefix: PREFIX,
+    ...settings,
     name: 'worker',
     concurrency: service.concurrency,
     lockDuration: LOCK_MS,

@@ -5,7 +5,7 @@ import type { JobsOptions, Queue } from 'bullmq';
 import type { Embedded } from '../clip.js';
 import { messageOf, VoicesortError } from '../errors.js';
 import { deserialise, type Serialised } from '../store/journal.js';
-import { type Job, type JobData, LOCK_MS, PREFIX, queueName } from './job.js';
+import { type Job, type JobData, LOCK_MS, queueName } from './job.js';
 import { type Connection, connect } from './redis.js';
 
 const POLL_MS = 100;
@@ -39,12 +39,11 @@ export interface SubmitOptions {
 /** Has workers do the jobs, and removes every trace of them afterwards, also after an error or an abort. */
 export async function submit(url: string, model: string, jobs: Job[], options: SubmitOptions): Promise<void> {
   const connection = await connect(url, { enableOfflineQueue: false, commandTimeout: COMMAND_MS });
-  const { bullmq, redis } = connection;
-  const shared = { connection: redis, prefix: PREFIX };
-  const queue = new bullmq.Queue<JobData, Serialised>(queueName(model), shared).on('error', () => {});
+  const { bullmq, redis, settings } = connection;
+  const queue = new bullmq.Queue<JobData, Serialised>(queueName(model), settings).on('error', () => {});
   // The run, not the workers, looks for stalled jobs, so that idle workers write nothing to Redis.
   const watcher = new bullmq.Worker(queue.name, null, {
-    ...shared,
+    ...settings,
     stalledInterval: LOCK_MS / 2,
     maxStalledCount: MOST_STALLS,
   }).on('error', () => {});
@@ -75,9 +74,10 @@ class Run {
   async finish(model: string): Promise<void> {
     const { address } = this.connection;
     const noWorker = `no worker for the model ${model} is connected to ${address}`;
-    let healthy = performance.now();
+    let waited = 0;
     let reported: string | undefined;
     while (this.open.size > 0 || this.next < this.jobs.length) {
+      const started = performance.now();
       const problem = await this.poll().then(
         (served) => (served ? undefined : noWorker),
         (error: unknown) => {
@@ -85,8 +85,9 @@ class Run {
           return `Redis at ${address} is not serving: ${messageOf(error)}`;
         },
       );
-      const waited = (performance.now() - healthy) / 1000;
-      if (!problem) [healthy, reported] = [performance.now(), undefined];
+      // A longer gap means that this process was stopped or the machine slept, which is no outage.
+      waited += Math.min(performance.now() - started + POLL_MS, COMMAND_MS) / 1000;
+      if (!problem) [waited, reported] = [0, undefined];
       else if (waited > (this.next === 0 ? START_SECONDS : OUTAGE_SECONDS)) {
         const remedy = '; start one with the same --model: voicesort worker --queue URL --root DIR';
         throw new VoicesortError(problem + (problem === noWorker ? remedy : ''));
@@ -104,11 +105,13 @@ class Run {
     const open = [...this.open];
     const states = await Promise.all(open.map(({ id }) => this.queue.getJobState(id)));
     for (const [i, job] of open.entries()) await this.tend(job, states[i]);
-    if (!(await this.hasWorker())) return false;
+    const connected = await this.hasWorker();
+    if (connected === false) return false;
     const count = (wanted: string): number => states.filter((state) => state === wanted).length;
     const room = Math.max(AHEAD, count('active')) - count('waiting') - count('unknown');
     for (let i = 0; i < room && this.next < this.jobs.length; i++) this.open.add(this.jobs[this.next++]);
-    return true;
+    // Where the server hides its clients, workers show by having a job in hand, this run's or another's.
+    return connected ?? (count('completed') > 0 || (await this.queue.getActiveCount()) > 0);
   }
 
   private async tend(job: Job, state: string): Promise<void> {
@@ -127,12 +130,15 @@ class Run {
     }
   }
 
-  private async hasWorker(): Promise<boolean> {
+  /** Undefined when the server has no `CLIENT LIST`, or does not let this user call it. */
+  private async hasWorker(): Promise<boolean | undefined> {
     const db = String(this.connection.redis.options.db ?? 0);
-    // Real workers have a name. A server that hides its clients gives one entry with no `rawname`.
-    const isWorker = ({ rawname, db: own }: Record<string, string>): boolean =>
-      rawname === undefined || (rawname.includes(':w:') && own === db);
-    return (await this.queue.getWorkers()).some(isWorker);
+    const clients = await this.queue.getWorkers().catch((error: Error) => {
+      if (error.name !== 'ReplyError') throw error;
+    });
+    // BullMQ turns some refusals into one entry with no `rawname`. Real workers have a name.
+    if (!clients || clients.some(({ rawname }) => rawname === undefined)) return undefined;
+    return clients.some(({ rawname, db: own }) => rawname.includes(':w:') && own === db);
   }
 
   /** Finished jobs are removed again too, since a server that restarts from its disk brings them back. */

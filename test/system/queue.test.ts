@@ -1,4 +1,4 @@
-import { existsSync, linkSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
@@ -7,6 +7,7 @@ import { embed } from '../../src/index.js';
 import { PREFIX, queueName } from '../../src/queue/job.js';
 import { start, startVoicesort, until, voiceFiles, voicesort } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
+import { poolingModel } from '../support/onnx.js';
 
 const PASSWORD = 'open-sesame';
 const voices = voiceFiles(3, 4, 8);
@@ -169,4 +170,28 @@ test('no worker, a wrong password and no server each get a message', async () =>
   await kill(server);
   await failure(/cannot reach Redis .*ECONNREFUSED/);
   expect(await startWorker()).toMatchObject({ status: 1, stderr: expect.stringMatching(/cannot reach Redis/) });
+});
+
+test.each([
+  ['whose password is in REDISCLI_AUTH', []],
+  ['who may not list clients', ['-@admin']],
+  ['who may run nothing dangerous', ['-@dangerous']],
+  ['who may not call CLIENT at all', ['-client']],
+])('an ACL user %s', async (_, rules) => {
+  await redis.acl('SETUSER', 'app', 'on', '>p@ss/word', '~voicesort:*', '&*', '+@all', ...rules);
+  const queue = ['--queue', `redis://app@127.0.0.1:${port}`];
+  const options = { cwd: at(), env: { ...process.env, REDISCLI_AUTH: 'p@ss/word' } };
+  const worker = track(startVoicesort(['worker', ...queue, '--root', at(), '--threads', '1'], options));
+  await until(() => worker.stderr.includes('ready for jobs') || worker.status !== undefined);
+  const few = ['cluster', 'audio/0-0.wav', 'audio/1-0.wav'];
+  await expectResult(track(startVoicesort([...few, ...queue], options)), (await voicesort(few, options)).stdout);
+});
+
+test('a worker runs an ONNX model', async () => {
+  writeFileSync(at('model.onnx'), poolingModel('feats', ['B', 'T', 80]));
+  const model = ['--model', at('model.onnx')];
+  const worker = track(startVoicesort(['worker', '--queue', url, '--root', at(), '--threads', '1', ...model]));
+  await until(() => worker.stderr.includes('ready for jobs') || worker.status !== undefined);
+  const few = ['cluster', 'audio/?-0.wav', ...model];
+  await expectResult(submit(...few), (await voicesort(few, { cwd: at() })).stdout);
 });
