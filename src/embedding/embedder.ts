@@ -8,6 +8,12 @@ export interface Calibration {
   views?: Record<'wide' | 'narrow' | 'steady', Block>;
 }
 
+/** The two halves of the clip whose vector is in `row`, each with its seconds of speech. */
+export interface Halves {
+  row: number;
+  parts: { vector: Float32Array; speech: number }[];
+}
+
 export interface Embedder {
   /** Vectors can be compared only when their models' ids are equal. Letters, digits and hyphens. */
   id: string;

@@ -90,7 +90,7 @@ async function stack(
   return { vectors, entries };
 }
 
-function vectorStatus(vector: Float32Array): string {
+export function vectorStatus(vector: Float32Array): string {
   let square = 0;
   for (let i = 0; i < vector.length; i++) square += vector[i] * vector[i];
   if (!Number.isFinite(Math.fround(square))) return 'its vector holds NaN, infinite or huge values';

@@ -1,5 +1,4 @@
-import type { Clip, Embedded, ScanOptions } from '../clip.js';
-import { withRows } from '../clip.js';
+import { type Clip, type Embedded, OK, type ScanOptions, withRows } from '../clip.js';
 import type { Embedder } from '../embedding/embedder.js';
 import { statOf } from '../files/files.js';
 import type { Settings } from '../queue/job.js';
@@ -7,6 +6,7 @@ import type { Engine } from '../runtime/engine.js';
 import { version } from '../runtime/package.js';
 import { type Scanned, streamClips } from '../speech/scan/scan.js';
 import type { Journal } from '../store/journal.js';
+import { vectorStatus } from './collect.js';
 import type { AudioOptions } from './options.js';
 
 export function settingsOf(model: Embedder, { segment, channel = 'mix' }: ScanOptions): Settings {
@@ -15,7 +15,8 @@ export function settingsOf(model: Embedder, { segment, channel = 'mix' }: ScanOp
 
 /** Scanned clips with their vectors in plain memory, which is freed when they are done with. */
 export function embeddedOf(batch: Scanned<Float32Array>[], { dimension }: Embedder): Embedded {
-  const outputs = batch.flatMap(({ output }) => (output ? [output] : []));
+  for (const { clip, output } of batch) if (output) clip.status = vectorStatus(output);
+  const outputs = batch.flatMap(({ clip, output }) => (output && clip.status === OK ? [output] : []));
   const data = new Float32Array(outputs.length * dimension);
   for (const [i, output] of outputs.entries()) data.set(output, i * dimension);
   return withRows(

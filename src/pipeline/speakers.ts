@@ -15,6 +15,7 @@ import type { Engine } from '../runtime/engine.js';
 import { missingChannel } from '../speech/scan/samples.js';
 import { collect, keepRows, OUTDATED } from './collect.js';
 import { embedAudio } from './embed-audio.js';
+import { embedHalves } from './halves.js';
 import { groupAround, type Known } from './known.js';
 import type { AudioOptions } from './options.js';
 import { refresh } from './refresh.js';
@@ -26,12 +27,13 @@ export async function findSpeakers(
   options: AudioOptions & MethodOptions,
   known?: Known,
 ): Promise<{ result: MethodResult; names?: Names }> {
-  const { embedded: all, calibration, examples } = await gather(engine, inputs, options, known);
+  const { embedded: all, calibration, examples, model } = await gather(engine, inputs, options, known);
   const embedded = known?.leaveOut(all) ?? all;
   const named = known?.assign(embedded.clips);
   const { speakers, minSpeakers, maxSpeakers, seed } = options;
   const clips = embedded.clips.filter(({ row }) => row !== undefined);
-  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed };
+  const halves = model && (() => embedHalves(engine, model, embedded, inputs.clips));
+  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed, halves };
   const group = (known = {}): Promise<Grouping> => groupVectors(engine, embedded.vectors, { ...how, ...known });
   const grouping = await engine.stage('group', () =>
     named ? groupAround(named, !!(speakers ?? minSpeakers), group) : group(),
@@ -44,7 +46,7 @@ async function gather(
   { clips, vectorFiles, vectorRows }: Inputs,
   options: AudioOptions,
   known?: Known,
-): Promise<{ embedded: Embedded; calibration: Calibration; examples: Set<Clip> }> {
+): Promise<{ embedded: Embedded; calibration: Calibration; examples: Set<Clip>; model?: Embedder }> {
   const files =
     vectorFiles.length > 0
       ? await engine.stage('read tables', async () =>
@@ -87,7 +89,7 @@ async function gather(
     collect(engine.arena, files, [...parts, ...extra], { unique: own, anonymous: true, onNotice: options.onNotice }),
   );
   const calibration = model?.calibration ?? (await calibrationOf(engine, files[0]?.model));
-  return { embedded, calibration, examples: new Set(examples) };
+  return { embedded, calibration, examples: new Set(examples), model };
 }
 
 /** An example stays whole, and both sides of a call are not one person. A mono example serves for any channel. */

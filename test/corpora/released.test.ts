@@ -21,7 +21,7 @@ test.each([
   expect(alone.rows.map(facts)).toEqual(result.map(facts));
   expect(notices).toEqual([]);
 
-  const { rows } = await cluster([at(vectors), at('later.csv')], { known: at('result.csv'), model });
+  const { rows } = await cluster([at(vectors), at('later.csv')], { known: at('result.csv'), model, lists: true });
   const byPath = new Map(rows.map((row) => [row.path, row]));
   expect(rows).toHaveLength(result.length + later.length);
   for (const { path, speaker, confidence } of result) expect(byPath.get(path)).toMatchObject({ speaker, confidence });
@@ -33,6 +33,7 @@ test.each([
 test('supervector.safetensors still sorts the clips that it was trained on', async () => {
   const speakers = new Set(labels.map(({ speaker }) => speaker)).size;
   const { rows } = await cluster(at('labels.csv'), {
+    lists: true,
     method: 'supervector',
     model: at('supervector.safetensors'),
     speakers,

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ROOT, start, voiceFiles } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
+import { poolingModel } from '../support/onnx.js';
 
 const JOB = `import { type ClusterResult, cluster } from 'voicesort';
 const { rows }: ClusterResult = await cluster('audio', { speakers: 2 });
@@ -10,7 +11,12 @@ console.log(rows.map((row): string => row.speaker).join());
 // @ts-expect-error The options are typed.
 export const wrong = () => cluster('audio', { method: 'best' });
 `;
-const files = { ...voiceFiles(2, 3), 'package.json': '{ "type": "module" }', 'job.ts': JOB };
+const files = {
+  ...voiceFiles(2, 3),
+  'package.json': '{ "type": "module" }',
+  'job.ts': JOB,
+  'model.onnx': poolingModel('feats', ['B', 'T', 80]),
+};
 
 async function succeed(cwd, program, ...args) {
   const run = await start(program, args, { cwd }).done;
@@ -47,5 +53,10 @@ describe.each([
     expect(existsSync(at('node_modules/bullmq'))).toBe(false);
     const { status, stderr } = await start(bin, ['cluster', at('audio'), '--queue', 'redis://127.0.0.1:1']).done;
     expect([status, stderr]).toEqual([1, expect.stringContaining('npm install bullmq ioredis')]);
+  });
+
+  test('ONNX Runtime does not come along, and a model says how to get it', async () => {
+    const { status, stderr } = await start(bin, ['cluster', at('audio'), '--model', at('model.onnx')]).done;
+    expect([status, stderr]).toEqual([1, expect.stringContaining('npm install --ignore-scripts onnxruntime-node')]);
   });
 });

@@ -5,6 +5,8 @@ import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { BUNDLED, loadEmbedder } from '../../src/embedding/models.js';
 import { embedSpans } from '../../src/embedding/spans.js';
 import { cluster, embed } from '../../src/index.js';
+import { row } from '../../src/numeric/matrix.js';
+import { embedHalves } from '../../src/pipeline/halves.js';
 import { withEngine } from '../../src/runtime/engine.js';
 import { prepareFilterbank } from '../../src/speech/filterbank.js';
 import { extractFrames } from '../../src/speech/frames.js';
@@ -31,7 +33,7 @@ test('row and bandwidth travel with a clip, also from a table that has no bandwi
   const halved = wide.filter((_, i) => i % 2 === 0);
   const at = folderWith({ 'in/a.wav': '', 'in/b.wav': encodeWav(halved, 8000), 'in/c.wav': encodeWav(wide, 16000) });
   const { clips } = await embed(at('in'), { ...IVECTOR, output: at('v.npy') });
-  expect(clips.map(({ row }) => row)).toEqual([undefined, 0, 1]);
+  expect(clips.map((clip) => clip.row)).toEqual([undefined, 0, 1]);
   const stored = async () => {
     const file = await openVectorFile(at('v.npy'));
     await readVectors(file, new Float32Array(file.rows * file.cols));
@@ -56,3 +58,22 @@ test('many overlapping spans each get the vector that they would get alone', () 
     expect(await embedSpans(arena, extractor, stretch, [spans[35]])).toEqual([vectors[35]]);
     expect(vectors[0]).not.toEqual(vectors[35]);
   }));
+
+test('halves come from an eighth of the audio, whatever its order, and are nearest to their own voice', async () => {
+  const audio = Array.from({ length: 16 }, (_, i) => ({ samples: synthesise(VOICES[i % 2], i, 4), sampleRate: 16000 }));
+  const halvesOf = async (order) => {
+    const embedded = await embed(order, IVECTOR);
+    const sources = order.map((samples, i) => ({ path: String(i), audio: samples }));
+    const halves = await withEngine({ threads: 1 }, async (engine) =>
+      embedHalves(engine, await loadEmbedder(engine, 'ivector'), embedded, sources),
+    );
+    for (const { row: own, parts } of halves) {
+      const score = (at) => parts[0].vector.reduce((sum, x, j) => sum + x * row(embedded.vectors, at)[j], 0);
+      expect(score(own)).toBeGreaterThan(score(own ^ 1));
+    }
+    return halves.map(({ parts }) => parts);
+  };
+  const halves = await halvesOf(audio);
+  expect(halves).toHaveLength(2);
+  expect(await halvesOf(audio.toReversed())).toEqual(halves);
+});

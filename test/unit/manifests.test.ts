@@ -17,7 +17,7 @@ const jsonLines = (...records) => records.map((record) => `${JSON.stringify(reco
 const VOICE = voiceFiles(2, 1, 4);
 
 async function clipsOf(at, name) {
-  const { clips } = await readInputs([at(name)]);
+  const { clips } = await readInputs([at(name)], { lists: true });
   return clips.map((clip) => ({ ...clip, path: relative(at(), clip.path) }));
 }
 
@@ -219,8 +219,11 @@ describe("a list's other columns", () => {
   });
 
   test('follow the columns of a result, also through stored vectors', async () => {
-    expect((await cluster(at('m.jsonl'), { threads })).rows.map((row) => row.extra)).toEqual([extra, undefined]);
-    await embed(at('m.jsonl'), { threads, output: at('v.npy') });
+    expect((await cluster(at('m.jsonl'), { lists: true, threads })).rows.map((row) => row.extra)).toEqual([
+      extra,
+      undefined,
+    ]);
+    await embed(at('m.jsonl'), { lists: true, threads, output: at('v.npy') });
     await cluster(at('v.npy'), { threads, output: at('r.csv') });
     expect(readFileSync(at('r.csv'), 'utf8')).toMatch(
       /^path,speaker,confidence,status,runner_up,duration,speech,column_7,text,tags,snr\n/,
@@ -230,6 +233,6 @@ describe("a list's other columns", () => {
 
   test('lose the transcript when the clip is cut', async () => {
     const { text: _, ...rest } = extra;
-    expect((await cluster(at('m.jsonl'), { threads, segment: 1 })).rows[0].extra).toEqual(rest);
+    expect((await cluster(at('m.jsonl'), { lists: true, threads, segment: 1 })).rows[0].extra).toEqual(rest);
   });
 });

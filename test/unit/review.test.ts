@@ -33,7 +33,7 @@ test('page, corrected table, --known and export keep left-out clips out and doub
       .map((name, i) => `${name},word ${i}`)
       .join('\n')}`,
   });
-  const first = await cluster(at('list.csv'), { threads, speakers: 3, report: at('r.html') });
+  const first = await cluster(at('list.csv'), { lists: true, threads, speakers: 3, report: at('r.html') });
   const data = JSON.parse(/<script id="data"[^>]*>(.*?)<\/script>/s.exec(readFileSync(at('r.html'), 'utf8'))[1]);
   const index = (name) => first.rows.findIndex(({ path }) => basename(path) === name);
   const before = byName(first.rows);
@@ -49,8 +49,8 @@ test('page, corrected table, --known and export keep left-out clips out and doub
   writeFileSync(at('corrected.csv'), correctedCsv(clips, data.headings));
   expect(byName(readResult(at('corrected.csv')))['0-0.wav'].extra).toEqual({ text: 'word 0' });
 
-  await cluster(at('list.csv'), { threads, known: at('corrected.csv'), output: at('second.csv') });
-  await embed(at('list.csv'), { threads, output: at('v.npy') });
+  await cluster(at('list.csv'), { lists: true, threads, known: at('corrected.csv'), output: at('second.csv') });
+  await embed(at('list.csv'), { lists: true, threads, output: at('v.npy') });
   const third = await cluster(at('v.npy'), { threads, known: readLabels(at('second.csv')), output: at('third.csv') });
   const after = byName(third.rows);
   expect(after['0-0.wav']).toMatchObject({ speaker: '', status: 'left out in the report' });
