@@ -1,16 +1,8 @@
 // The inside of a FLAC frame (RFC 9639). Damaged input gives FAILED or wrong samples, never a stray write.
 
+import { peek, unsigned } from './bits';
 import { BITS, COUNT, ORDER, SAMPLES, SHIFT, WASTED } from './predictor';
-import { FAILED, peek, readPlain, readRice, unsigned } from './rice';
-
-/** Copies bytes in reverse order, so that the first lands just below `end`. It may take 15 too many. */
-export function reverse_u8(x: usize, length: usize, end: usize): void {
-  for (const last = x + length; x < last; x += 16) {
-    end -= 16;
-    const bytes = v128.load(x);
-    v128.store(end, v128.shuffle<u8>(bytes, bytes, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0));
-  }
-}
+import { FAILED, readPlain, readRice } from './rice';
 
 /** `tables` has eight rows of 256: the checksum of each byte followed by 0 to 7 zero bytes. */
 export function crc_u16(x: usize, length: usize, tables: usize): u32 {

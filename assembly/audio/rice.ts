@@ -1,17 +1,7 @@
-// Reading bits and Rice codes. WebAssembly cannot load big-endian words, so the bytes are kept in reverse order: a
-// little-endian load at `top − n` then starts with byte n. Places are in bits, and no read starts past `limit`.
+// Reading FLAC's numbers and Rice codes from reversed bytes. No read starts past `limit`.
+import { peek, unsigned } from './bits';
 
 export const FAILED: u32 = 0xffffffff;
-
-/** At least 57 bits, at the top of a word. */
-export function peek(top: usize, at: u32): u64 {
-  return load<u64>(top - (at >> 3)) << (at & 7);
-}
-
-/** 1 to 57 bits. */
-export function unsigned(top: usize, at: u32, bits: u32): u32 {
-  return <u32>(peek(top, at) >> (64 - bits));
-}
 
 /** 0 to 57 bits. */
 function signed(top: usize, at: u32, bits: u32): i64 {

@@ -1,10 +1,8 @@
 // AIFF, and AIFF-C with the codings that are not compressed.
 
 import type { SampleCoding } from '../numeric/pcm.js';
-import type { Arena } from '../runtime/arena.js';
-import { type Blocks, Unsupported } from './block.js';
-import { findChunks } from './chunks.js';
-import type { AudioFile } from './file.js';
+import { type Decoder, Unsupported } from './block.js';
+import { audioEnd, findChunks, joinedBlocks, type Opener } from './chunks.js';
 import { A_LAW, MU_LAW, pcmBlocks, UNSIGNED } from './pcm.js';
 
 const CODINGS = new Map<string, SampleCoding>([
@@ -26,17 +24,19 @@ function codingOf(name: string, bits: number): SampleCoding {
   return coding;
 }
 
-export function decodeAiff(arena: Arena, file: AudioFile, start: number): Blocks {
+const openAiff: Opener = (arena, file, start) => {
   const chunks = findChunks(file, start + 12, false, ['COMM', 'SSND']);
   const common = file.header(chunks.COMM.start, 18);
   const name = file.text(start + 8, 4) === 'AIFC' ? file.text(chunks.COMM.start + 18, 4).toLowerCase() : 'none';
-  const { start: sound, size } = chunks.SSND;
+  const sound = chunks.SSND.start;
   const data = {
     channels: common.getUint16(0),
     // An 80-bit float, whose first 32 bits of mantissa are plenty.
     sampleRate: Math.round(common.getUint32(10) * 2 ** (common.getUint16(8) - 16383 - 31)),
     start: sound + 8 + file.header(sound, 4).getUint32(0),
-    end: size < 8 ? file.size : sound + size,
+    end: audioEnd(file, chunks.SSND, false),
   };
-  return pcmBlocks(arena, file, data, codingOf(name, common.getUint16(6)));
-}
+  return { blocks: pcmBlocks(arena, file, data, codingOf(name, common.getUint16(6))), end: data.end };
+};
+
+export const decodeAiff: Decoder = (arena, file, start) => joinedBlocks(arena, file, start, openAiff);

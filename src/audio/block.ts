@@ -10,8 +10,16 @@ export interface AudioBlock {
 
 export type Blocks = Iterable<AudioBlock> | AsyncIterable<AudioBlock>;
 
+/** What the caller will keep. A decoder may save work by giving less than the whole sound, but never less than this. */
+export interface Needs {
+  /** Only what this rate can hold is wanted. */
+  sampleRate?: number;
+  /** Only the mix of all channels is wanted. */
+  mono?: boolean;
+}
+
 /** Reads a file from `start`, where its signature is. */
-export type Decoder = (arena: Arena, file: AudioFile, start: number) => Blocks;
+export type Decoder = (arena: Arena, file: AudioFile, start: number, needs: Needs) => Blocks;
 
 /** A file cannot be used. The message becomes the status of its row. */
 export class AudioError extends VoicesortError {
@@ -21,6 +29,14 @@ export class AudioError extends VoicesortError {
 /** The file may be sound, but its coding needs ffmpeg. Thrown before any block. */
 export class Unsupported extends AudioError {
   override name = 'Unsupported';
+
+  /** `options` tell ffmpeg how to read it. */
+  constructor(
+    format: string,
+    readonly options: string[] = [],
+  ) {
+    super(format);
+  }
 }
 
 export const LIMITS = { lowestRate: 1000, highestRate: 768_000, channels: 64, hours: 100 };
@@ -48,6 +64,29 @@ export function createPlanes(arena: Arena, channels: number, frames: number): Fl
 
 export function blockOf(sampleRate: number, planes: Float32Array[], frames: number): AudioBlock {
   return { sampleRate, channels: planes.map((plane) => plane.subarray(0, frames)) };
+}
+
+/** Silence in place of sound that is missing, so that later times hold. */
+export function* silentBlocks(
+  arena: Arena,
+  sampleRate: number,
+  channels: number,
+  frames: number,
+): Generator<AudioBlock> {
+  if (frames <= 0) return;
+  const most = Math.min(frames, Math.ceil(BLOCK_SAMPLES / channels));
+  const scratch = arena.child();
+  try {
+    const planes = createPlanes(scratch, channels, most);
+    for (let left = frames; left > 0; left -= most) yield blockOf(sampleRate, planes, Math.min(most, left));
+  } finally {
+    scratch.release();
+  }
+}
+
+/** Whether a jump in a file's timestamps is a gap. A smaller one is rounding, and a larger one cannot be right. */
+export function isGap(seconds: number): boolean {
+  return seconds > 0.005 && seconds < 3600 * LIMITS.hours;
 }
 
 /** Brings plain arrays into the arena, block by block. */

@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import type { Clip } from '../clip.js';
 import type { Arena } from '../runtime/arena.js';
 import {
@@ -7,16 +8,18 @@ import {
   checkDuration,
   copiedBlocks,
   type Decoder,
+  type Needs,
   Unsupported,
 } from './block.js';
 import { AudioFile } from './file.js';
-import { findFrames, tagLength } from './mpeg.js';
+import { tagLength } from './id3.js';
+import { findFrames } from './mpeg/frames.js';
 import { decodeWav } from './wav.js';
 
 const HEAD_BYTES = 512;
 const MOST_TAGS = 100;
-/** How far into an unknown file MP3 frames are looked for. */
-const MP3_SEARCH_BYTES = 1 << 16;
+/** How far into an unknown file MP3 frames are looked for: first in what has been read already. */
+const MP3_SEARCHES = [2048, 1 << 16];
 
 /** Formats by their first bytes, with a decoder that loads on first use, or else their name. */
 const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) | string][] = [
@@ -36,51 +39,72 @@ const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) |
   ],
 ];
 
-function isText(head: string): boolean {
-  return [...head].every((character) => character >= ' ' || '\t\r\n'.includes(character));
+const isText = (head: string): boolean => /^[\t\r\n -\xff]*$/.test(head);
+
+/** Telephone codings with no header, by their extension, and ffmpeg's name for each. */
+const HEADERLESS: Record<string, string> = { g722: 'g722', 722: 'g722', g729: 'g729', gsm: 'gsm', sln: 'sln' };
+
+/** Throws `Unsupported` for a file that is known only by its name. Its bytes can pass for text or for MP3. */
+function checkHeaderless(file: AudioFile, head: string): void {
+  const extension = extname(file.path).slice(1).toLowerCase();
+  const isOther = /^[\t-~]*$|<(!doctype|html)/i.test(head) || tagLength(file, 0) > 0;
+  if (!Object.hasOwn(HEADERLESS, extension) || isOther) return;
+  throw new Unsupported(`raw ${HEADERLESS[extension].toUpperCase()}`, ['-f', HEADERLESS[extension]]);
 }
 
 /** Throws `Unsupported` for what only ffmpeg might read. */
-async function openNatively(arena: Arena, file: AudioFile): Promise<Blocks> {
+async function openNatively(arena: Arena, file: AudioFile, needs: Needs): Promise<Blocks> {
+  if (file.size === 0) throw new AudioError('empty file');
   let start = 0;
   // ID3 tags belong to MP3, but taggers put them in front of anything.
   for (let i = 0; i < MOST_TAGS && tagLength(file, start) > 0; i++) start += tagLength(file, start);
-  if (start >= file.size) throw new AudioError(start === 0 ? 'empty file' : 'cut off in its header');
   const head = file.text(start, HEAD_BYTES);
   const decoder = FORMATS.find(([signature]) => signature.test(head))?.[1];
-  if (typeof decoder === 'function') return (await decoder())(arena, file, start);
+  if (typeof decoder === 'function') return (await decoder())(arena, file, start, needs);
+  if (decoder && !isText(head))
+    throw head.length < 64 ? new AudioError('cut off in its header') : new Unsupported(decoder);
+  checkHeaderless(file, head);
+  // The size of a tag may be wrong, so frames are looked for inside it too.
+  if (
+    MP3_SEARCHES.some(
+      (length) => findFrames(file.bytes(start, length)) ?? (start > 0 && findFrames(file.bytes(0, length))),
+    )
+  ) {
+    return (await import('./mpeg/decode.js')).decodeMpeg(arena, file, 0, needs);
+  }
   if (head.length < 12) throw new AudioError('cut off in its header');
-  if (isText(head))
-    throw new AudioError(/<(!doctype|html|head|body)/i.test(head) ? 'not audio: a web page' : 'not audio: text');
-  if (decoder && head.length < 64) throw new AudioError('cut off in its header');
-  if (decoder || findFrames(file.bytes(start, MP3_SEARCH_BYTES)) < 0)
-    throw new Unsupported(decoder ?? 'unknown format');
-  return (await import('./mp3.js')).decodeMp3(arena, file, start);
+  if (!isText(head)) throw new Unsupported('unknown format');
+  throw new AudioError(/<(!doctype|html|head|body)/i.test(head) ? 'not audio: a web page' : 'not audio: text');
 }
 
-async function open(arena: Arena, file: AudioFile): Promise<Blocks> {
+async function* open(arena: Arena, file: AudioFile, needs: Needs, heartbeat?: () => void): AsyncGenerator<AudioBlock> {
+  let isUntouched = true;
   try {
-    return await openNatively(arena, file);
+    for await (const block of await openNatively(arena, file, needs)) {
+      isUntouched = false;
+      yield block;
+    }
   } catch (error) {
-    if (!(error instanceof Unsupported)) throw error;
-    return (await import('./ffmpeg.js')).decodeWithFfmpeg(arena, file.path, error.message);
+    if (!(error instanceof Unsupported && isUntouched)) throw error;
+    yield* (await import('./ffmpeg/decode.js')).decodeWithFfmpeg(arena, file.path, error, heartbeat);
   }
 }
 
 /**
- * Decodes a whole recording, block by block, at its own rate. Throws an `AudioError` if it cannot.
+ * Decodes a whole recording, block by block, at its own rate unless `needs` allow less. Throws an `AudioError` if it cannot.
  * Buffers stay in `arena`, so give it one that is released afterwards.
  */
 export async function* decode(
   arena: Arena,
   { path, audio }: Pick<Clip, 'path' | 'audio'>,
   heartbeat?: () => void,
+  needs: Needs = {},
 ): AsyncGenerator<AudioBlock> {
   if (audio) return yield* copiedBlocks(arena, audio.sampleRate, [audio.samples]);
   const file = new AudioFile(path, heartbeat);
   try {
     let seconds = 0;
-    for await (const block of await open(arena, file)) {
+    for await (const block of open(arena, file, needs, heartbeat)) {
       seconds += block.channels[0].length / block.sampleRate;
       checkDuration(seconds);
       heartbeat?.();

@@ -1,6 +1,6 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readSync } from 'node:fs';
 import { MISNAMED, UNDECODED } from '../clip.js';
-import { messageOf } from '../errors.js';
+import { messageOf, VoicesortError } from '../errors.js';
 import { archiveEntry } from '../files/paths.js';
 import { AudioError } from './block.js';
 
@@ -11,8 +11,13 @@ const REASONS: Record<string, string> = {
   EACCES: 'permission denied',
 };
 
-function readError(error: unknown): AudioError {
+/** These say nothing about the file, so they end the run. */
+const SHORTAGES = ['EMFILE', 'ENFILE', 'ENOMEM', 'ENOBUFS'];
+
+function readError(error: unknown, path: string): VoicesortError {
   const { code = messageOf(error) } = error as NodeJS.ErrnoException;
+  if (SHORTAGES.includes(code))
+    return new VoicesortError(`too little memory or too many open files to read ${path} (${code})`);
   return new AudioError(REASONS[code] ?? `cannot be read (${code})`);
 }
 
@@ -36,7 +41,7 @@ export class AudioFile {
       // Without O_NONBLOCK, opening a FIFO waits for a writer.
       this.descriptor = openSync(entry?.file ?? path, constants.O_RDONLY | constants.O_NONBLOCK);
     } catch (error) {
-      throw path.includes(UNDECODED) && !existsSync(path) ? new AudioError(MISNAMED) : readError(error);
+      throw path.includes(UNDECODED) && !existsSync(path) ? new AudioError(MISNAMED) : readError(error, path);
     }
     const stats = fstatSync(this.descriptor);
     this.size = stats.size - this.offset;
@@ -64,7 +69,7 @@ export class AudioFile {
         filled += count;
       }
     } catch (error) {
-      throw readError(error);
+      throw readError(error, this.path);
     }
     return filled;
   }

@@ -1,8 +1,10 @@
 // What a recording's header says, for tables that need a rate or a length before any audio is decoded.
 import { AudioError } from './block.js';
-import { findChunks } from './chunks.js';
+import { audioEnd, findChunks } from './chunks.js';
 import { AudioFile } from './file.js';
-import { tagLength } from './mpeg.js';
+import { tagLength } from './id3.js';
+import { formatAt, kindAt } from './mpeg/header.js';
+import { readInfo } from './mpeg/info.js';
 
 export interface Header {
   sampleRate?: number;
@@ -45,7 +47,7 @@ function headerOf(file: AudioFile, start: number): Header {
   if (head.startsWith('fLaC')) return flacHeader(file.header(start + 18, 8));
   if (/^OggS.{24}(OpusHead|.vorbis)/s.test(head)) return oggHeader(file, start);
   if (head.startsWith('NIST_1A')) return sphereHeader(file.text(start, 1024));
-  return /^\xff[\xe2\xe3\xf2\xf3\xfa\xfb]/.test(head) ? mp3Header(file.bytes(start, 48)) : {};
+  return mp3Header(file.bytes(start, 200));
 }
 
 function wavHeader(file: AudioFile, start: number): Header {
@@ -53,14 +55,13 @@ function wavHeader(file: AudioFile, start: number): Header {
   const little = kind !== 'RIFX';
   const { 'fmt ': format, data } = findChunks(file, start + 12, little, ['fmt ', 'data']);
   const view = file.header(format.start, 16);
-  const rest = file.size - data.start;
-  const bytes = data.size === 0 || data.size === 0xffffffff ? rest : Math.min(data.size, rest);
+  const bytes = audioEnd(file, data, little) - data.start;
   const pcm16 = view.getUint16(0, little) === 1 && view.getUint16(14, little) === 16;
   return {
     sampleRate: view.getUint32(4, little),
     channels: view.getUint16(2, little),
     seconds: bytes / view.getUint32(8, little),
-    plainWav: pcm16 && kind === 'RIFF' && start === 0,
+    plainWav: pcm16 && kind === 'RIFF' && start === 0 && bytes <= data.size,
   };
 }
 
@@ -92,11 +93,8 @@ function sphereHeader(text: string): Header {
 }
 
 function mp3Header(bytes: Buffer): Header {
-  const version = (bytes[1] >> 3) & 3;
-  const sampleRate = [44100, 48000, 32000][(bytes[2] >> 2) & 3] / [4, 4, 2, 1][version];
-  const header = { sampleRate, channels: bytes[3] >> 6 === 3 ? 1 : 2 };
-  // Encoders count the frames in a tag in the first one.
-  const tag = bytes.toString('latin1').search(/(Xing|Info).{8}/s);
-  if (tag < 0 || bytes[tag + 7] % 2 === 0) return header;
-  return { ...header, seconds: (bytes.readUInt32BE(tag + 8) * (version === 3 ? 1152 : 576)) / sampleRate };
+  if (kindAt(bytes, 0) < 0) return {};
+  const { sampleRate, channels, granules } = formatAt(bytes, 0);
+  const frames = readInfo(bytes)?.frames;
+  return frames ? { sampleRate, channels, seconds: (frames * granules * 576) / sampleRate } : { sampleRate, channels };
 }

@@ -1,27 +1,53 @@
 import { decoder as createDecoder } from '@audio/decode-vorbis';
 import type { Arena } from '../runtime/arena.js';
-import { type AudioBlock, checkLayout, copiedBlocks } from './block.js';
+import { type AudioBlock, AudioError, checkLayout } from './block.js';
 import type { AudioFile } from './file.js';
-import { oggPages } from './ogg.js';
-import { quietly } from './quiet.js';
+import { type OggPage, oggPages } from './ogg.js';
+import { OggClock } from './ogg-clock.js';
 
 type VorbisDecoder = Awaited<ReturnType<typeof createDecoder>>;
 
-/** Decodes a page, or without one, what the decoder still holds. */
-function feed(arena: Arena, decoder: VorbisDecoder, page?: Uint8Array): Iterable<AudioBlock> {
-  const { sampleRate, channelData } = quietly('Vorbis', () => (page ? decoder.decode(page) : decoder.flush()));
-  return copiedBlocks(arena, sampleRate, channelData);
+const FLAGS_AT = 5;
+const LAST_PAGE = 4;
+
+/** One stream of a chain. The library gives the sound of a page once it has seen the next. */
+class Stream {
+  private clock?: OggClock;
+  private held?: OggPage;
+
+  constructor(
+    private readonly arena: Arena,
+    private readonly decoder: VorbisDecoder,
+  ) {}
+
+  /** Without a page, the stream has ended. */
+  *advance(page?: OggPage): Generator<AudioBlock> {
+    const { sampleRate, channelData } = this.decode(page);
+    if (channelData[0]?.length) this.clock ??= new OggClock(this.arena, sampleRate);
+    if (this.clock && this.held) yield* this.clock.place(this.held, channelData);
+    else if (page && this.held) page.skipped += this.held.skipped;
+    this.held = page;
+  }
+
+  private decode(page?: OggPage): ReturnType<VorbisDecoder['decode']> {
+    try {
+      if (!page) return this.decoder.flush();
+      // The library would cut the last page to its stated length, however wrong that is.
+      return this.decoder.decode(page.last ? page.bytes.with(FLAGS_AT, page.bytes[FLAGS_AT] & ~LAST_PAGE) : page.bytes);
+    } catch (cause) {
+      throw new AudioError('damaged Vorbis data', { cause });
+    }
+  }
 }
 
-/** Each stream of a chain gets its own decoder. */
 export async function* decodeVorbis(arena: Arena, file: AudioFile, start: number): AsyncGenerator<AudioBlock> {
   const head = file.header(start + 39, 5);
   checkLayout(head.getUint32(1, true), head.getUint8(0));
-  let decoder: VorbisDecoder | undefined;
-  for (const { first, bytes } of oggPages(file, start, '\x01vorbis')) {
-    if (first && decoder) yield* feed(arena, decoder);
-    if (first || !decoder) decoder = await createDecoder();
-    yield* feed(arena, decoder, bytes);
+  let stream: Stream | undefined;
+  for (const page of oggPages(file, start, '\x01vorbis')) {
+    if (page.first && stream) yield* stream.advance();
+    if (page.first || !stream) stream = new Stream(arena, await createDecoder());
+    yield* stream.advance(page);
   }
-  if (decoder) yield* feed(arena, decoder);
+  if (stream) yield* stream.advance();
 }

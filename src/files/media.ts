@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 const MEDIA = new Set(
   `wav wave bwf rf64 w64 flac mp3 mp2 mpga ogg oga opus spx aif aiff aifc sph nist wv1 wv2 au snd caf amr awb gsm wma wv
    ape aac ac3 m4a m4b weba mka webm mkv mp4 m4v mov avi wmv flv ogv mpg mpeg mts m2ts m2t vob asf 3gp 3g2 3ga
-   eac3 ec3 dts mxf tta mpc dss`.split(/\s+/),
+   eac3 ec3 dts mxf tta mpc dss g722 722 g729 sln`.split(/\s+/),
 );
 
 const HEAD_BYTES = 512;

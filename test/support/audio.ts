@@ -35,12 +35,12 @@ export function joined(...pieces) {
   return all;
 }
 
-/** A whole file at its own rate. */
-export function readAudio(path) {
+/** A whole file at its own rate, or as `needs` allow. */
+export function readAudio(path, needs = {}) {
   return arena.scopeAsync(async (scratch) => {
     const pieces = [];
     let sampleRate = 0;
-    for await (const block of decode(scratch, { path })) {
+    for await (const block of decode(scratch, { path }, undefined, needs)) {
       sampleRate = block.sampleRate;
       for (const [i, channel] of block.channels.entries()) {
         pieces[i] ??= [];

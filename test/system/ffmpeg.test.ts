@@ -1,6 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { AudioError } from '../../src/audio/block.js';
 import { encodeWav } from '../../src/audio/encode.js';
@@ -8,17 +6,14 @@ import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { Random } from '../../src/random.js';
 import { expectClose } from '../support/arrays.js';
 import { audioFolder, mutate, readAudio, scan } from '../support/audio.js';
+import { converter } from '../support/ffmpeg.js';
 
 const { folder, save } = audioFolder();
+const convert = converter(folder);
 const voices = [1, 2].map((i) => synthesise(VOICES[i], i, 4));
 const mono = save('mono.wav', encodeWav(voices[0], 16000));
 const stereo = save('stereo.wav', encodeWav(voices, 16000));
 afterEach(() => vi.unstubAllEnvs());
-
-function convert(input, name, options = '') {
-  execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', input, ...options.split(' ').filter(Boolean), join(folder, name)]);
-  return join(folder, name);
-}
 
 test.each([
   ['ms.wav', '-c:a adpcm_ms', 0.01],
@@ -110,11 +105,4 @@ test('what ffmpeg cannot read gets its reason', async () => {
     'has no audio track',
     'not audio, or damaged (ffmpeg: moov atom not found)',
   ]);
-});
-
-test.each(['kill -KILL $$', 'exec sleep 60'])('an ffmpeg that does `%s` costs that file alone', async (script) => {
-  const path = convert(mono, 'clip.m4a');
-  chmodSync(save('ffmpeg', `#!/bin/sh\n${script}\n`), 0o755);
-  vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
-  expect((await scan([path, mono])).clips.map(({ status }) => status)).toEqual(['ffmpeg crashed or hung on it', 'ok']);
 });

@@ -21,6 +21,8 @@ const pcm16 = integers(2, false);
 const sizes64 = chunk('ds64', packed(false, [0, 8], [pcm16.length, 8], [0, 8], [0, 4]));
 const note = chunk('LIST', Buffer.from('some notes'));
 
+const SOX_TAG = Buffer.from([0, 1, 0, 0]);
+
 const LOSSLESS = {
   'WAV of 8 bits': wav(Buffer.from(VALUES.map((value) => 128 * value + 128)), { bits: 8 }),
   'WAV of 16 bits with a chunk after the data': wav(pcm16, { after: note }),
@@ -31,6 +33,23 @@ const LOSSLESS = {
   'float WAV': wav(floats, { tag: 3, bits: 32 }),
   'double WAV': wav(doubles, { tag: 3, bits: 64, channels: 2 }),
   RIFX: wav(integers(3, true), { bits: 24, magic: 'RIFX' }),
+  'extensible RIFX': wav(integers(3, true), { bits: 24, magic: 'RIFX', extensible: true }),
+  'extensible RIFX from SoX': wav(integers(3, true), { bits: 24, magic: 'RIFX', extensible: true }).fill(
+    SOX_TAG,
+    44,
+    48,
+  ),
+  'WAV with a size from early in the recording': wav(pcm16, { size: 10 }),
+  'RF64 with a size of zero': wav(pcm16, { magic: 'RF64', size: 0xffffffff, before: chunk('ds64', Buffer.alloc(28)) }),
+  'AIFF with a size from early in the recording': aiff(integers(2, true)).fill(Buffer.from([0, 0, 0, 20]), 42, 46),
+  'WAV with padding after it': packed(false, wav(pcm16), Buffer.alloc(3000)),
+  'WAV with a tag after it': packed(false, wav(pcm16, { after: note }), id3(900)),
+  'WAV with an unknown chunk after it': wav(pcm16, { after: chunk('minf', Buffer.alloc(901, 7)) }),
+  'two WAV files joined': packed(false, wav(pcm16.subarray(0, 30), { after: note }), wav(pcm16.subarray(30))),
+  'two AIFF files joined': packed(
+    true,
+    ...[[0, 9], [9]].map((range) => aiff(integers(1, true).subarray(...range), { bits: 8 })),
+  ),
   RF64: wav(pcm16, { magic: 'RF64', size: 0xffffffff, before: sizes64, after: note }),
   'WAV with an odd chunk': wav(pcm16, { before: chunk('junk', Buffer.from('odd')) }),
   'WAV with an odd chunk and no padding': wav(pcm16, { before: packed(false, 'junk', [3, 4], 'odd') }).subarray(0, -1),
@@ -94,6 +113,22 @@ describe('FLAC', () => {
   test('puts silence in place of a damaged frame', async () => {
     const damaged = frames.map((frame, i) => (i === 3 ? Buffer.from(frame).fill(1, 40, 44) : frame));
     expectClose((await read(Buffer.concat([head, ...damaged]))).channels[0], [...expected].fill(0, 600, 800), 0);
+  });
+
+  test.each([
+    [0, 3],
+    [4, 17],
+  ])('keeps its times when frames %i to %i are overwritten or missing', async (from, to) => {
+    const silenced = [...expected].fill(0, 200 * from, 200 * to);
+    const zeroed = frames.map((frame, i) => (i >= from && i < to ? Buffer.alloc(frame.length) : frame));
+    expectClose((await read(Buffer.concat([head, ...zeroed]))).channels[0], silenced, 0);
+    const dropped = await read(Buffer.concat([head, ...frames.toSpliced(from, to - from)]));
+    expectClose(dropped.channels[0], from === 0 ? expected.slice(200 * to) : silenced, 0);
+  });
+
+  test.each([3000, 0xffffff])('is read whole behind a block of metadata that claims %i bytes', async (size) => {
+    const bytes = packed(true, Buffer.from(head).fill(0, 4, 5), [0x81, 1], [size, 3], ...frames);
+    expectClose((await read(bytes)).channels[0], expected, 0);
   });
 
   test('is used up to the frame where it was cut off', async () => {

@@ -149,3 +149,9 @@ describe('parts of a file', () => {
     }
   });
 });
+
+test('an end past the recording is brought back to it', async () => {
+  const path = save('short.wav', encodeWav(synthesise(VOICES[1], 1, 3), 16000));
+  const { clips } = await scan([{ path, end: 100_000 }, { path, start: 2.95, end: 4 }, { path, end: 2.5 }, { path }]);
+  expect(clips.map(({ end }) => end)).toEqual([3, 3, 2.5, undefined]);
+});

@@ -96,15 +96,21 @@ export class ClipReader<Output> {
     else this.segmenter.finish();
     if (this.collector !== this.session.collector) this.collector.flush();
     this.release();
-    return failed || this.results.length === 0
-      ? [skipped(this.wanted, this.status, seconds(this.received))]
-      : this.results;
+    return failed || this.results.length === 0 ? [this.row(this.status)] : this.results;
   }
 
   release(): void {
     this.segmenter.release();
     if (this.buffer.length === LONGEST_WINDOW) this.session.spare.push(this.buffer);
     this.arena.release();
+  }
+
+  /** The whole clip's row. An `end` past the recording is brought back to it. */
+  private row(status: string): Scanned<Output> {
+    const row = skipped<Output>(this.wanted, status, seconds(this.received));
+    const [from, to] = sampleRange(row.clip);
+    if (to < Infinity && from + this.received < to) row.clip.end = seconds(from + this.received);
+    return row;
   }
 
   private makeRoom(): void {
@@ -147,7 +153,7 @@ export class ClipReader<Output> {
 
   private endClip(): void {
     const { frames, from, to, top } = this.open;
-    const { index, clip: whole } = skipped(this.wanted, OK, seconds(this.received));
+    const { index, clip: whole } = this.row(OK);
     const part =
       this.session.segment === undefined
         ? {}

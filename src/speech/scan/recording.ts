@@ -120,10 +120,11 @@ async function scanPass<Output>(
       if (channel > channels.length) router.abandon(missingChannel(channel, channels.length));
       return router;
     });
+  const mono = choice !== 'each' && !Number(choice) && spans.every(({ clip }) => !clip.channel);
   let routers: Router<Output>[] | undefined;
   let status = EMPTY;
   try {
-    for await (const block of decode(arena, spans[0].clip, session.heartbeat)) {
+    for await (const block of decode(arena, spans[0].clip, session.heartbeat, { sampleRate: SAMPLE_RATE, mono })) {
       routers ??= createRouters(block);
       for (const router of routers) if (!router.done) router.track.push(block);
       await session.backlog.clear();

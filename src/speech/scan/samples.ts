@@ -26,7 +26,7 @@ export async function decodeClip(arena: Arena, clip: Clip): Promise<Float32Array
       position += samples.length;
     });
     try {
-      for await (const block of decode(scratch, clip)) {
+      for await (const block of decode(scratch, clip, undefined, { sampleRate: SAMPLE_RATE, mono: !clip.channel })) {
         const count = block.channels.length;
         if (clip.channel && clip.channel > count) throw new AudioError(missingChannel(clip.channel, count));
         track.push(block);

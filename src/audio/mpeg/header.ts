@@ -1,0 +1,50 @@
+// The four-byte frame header of MPEG audio, Layers II and III. Layer I is left to ffmpeg: quiet PCM can pass for it.
+import type { MpegFormat } from '../../numeric/mpeg/decoder.js';
+
+const RATES = [44100, 48000, 32000];
+/** In kbit/s: MPEG-1 layers 2 and 3, then both layers at the low rates. The first stands for the free format. */
+const BIT_RATES = [
+  [0, 32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384],
+  [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320],
+  [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160],
+];
+
+const versionAt = (bytes: Uint8Array, at: number): number => (bytes[at + 1] >> 3) & 3;
+const layerAt = (bytes: Uint8Array, at: number): number => 4 - ((bytes[at + 1] >> 1) & 3);
+
+function rateAt(bytes: Uint8Array, at: number): number {
+  const version = versionAt(bytes, at);
+  return RATES[(bytes[at + 2] >> 2) & 3] / (version === 3 ? 1 : version === 2 ? 2 : 4);
+}
+
+/** Equal for frames of one format, and −1 if no header is there. The free format is a kind of its own. */
+export function kindAt(bytes: Uint8Array, at: number): number {
+  if (at + 4 > bytes.length || bytes[at] !== 0xff || bytes[at + 1] < 0xe0) return -1;
+  const layer = layerAt(bytes, at);
+  const third = bytes[at + 2];
+  if (versionAt(bytes, at) === 1 || layer === 1 || layer === 4 || third >= 0xf0 || (third & 12) === 12) return -1;
+  return ((bytes[at + 1] & 0x1e) << 4) | (third & 12) | (third < 16 ? 2 : 0) | (bytes[at + 3] >= 0xc0 ? 1 : 0);
+}
+
+export function formatAt(bytes: Uint8Array, at: number): MpegFormat {
+  const layer = layerAt(bytes, at);
+  const granules = layer === 3 && versionAt(bytes, at) !== 3 ? 1 : 2;
+  return { layer, sampleRate: rateAt(bytes, at), channels: bytes[at + 3] >= 0xc0 ? 1 : 2, granules };
+}
+
+/** The mean length of frames at this header's bit rate, or 0 in the free format. */
+export function meanLength(bytes: Uint8Array, at: number): number {
+  const layer = layerAt(bytes, at);
+  const mpeg1 = versionAt(bytes, at) === 3;
+  const bitRate = BIT_RATES[mpeg1 ? layer - 2 : 2][bytes[at + 2] >> 4];
+  return ((layer === 3 && !mpeg1 ? 72000 : 144000) * bitRate) / rateAt(bytes, at);
+}
+
+export function paddingAt(bytes: Uint8Array, at: number): number {
+  return (bytes[at + 2] >> 1) & 1;
+}
+
+/** `freeLength` is that of an unpadded frame in the free format, whose headers do not tell. */
+export function frameLength(bytes: Uint8Array, at: number, freeLength: number): number {
+  return (Math.floor(meanLength(bytes, at)) || freeLength) + paddingAt(bytes, at);
+}
