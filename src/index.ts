@@ -14,6 +14,7 @@ export { type SplitOptions, type SplitPart, type SplitResult, split } from './ap
 export { type TrainOptions, train } from './api/train.js';
 export { runWorker, type WorkerOptions } from './api/worker.js';
 export type { ResultRow, Samples, ScannedClip } from './clip.js';
+export type { DatasetFormat } from './datasets/formats.js';
 export { UsageError, VoicesortError } from './errors.js';
 export type { LabelledClip } from './files/identity.js';
 export type { Input } from './inputs/inputs.js';

@@ -1,8 +1,8 @@
-import { probe } from '../audio/probe.js';
 import { VoicesortError } from '../errors.js';
 import { describeClip, groupBy } from '../files/identity.js';
 import { realPathCache } from '../files/paths.js';
 import { listedRecording } from '../formats/identifiers.js';
+import { lengthOf } from '../formats/spans.js';
 import type { Label, Labels } from '../inputs/labels.js';
 import { type DiarizationScores, scoreTurns, type Turn } from '../metrics/diarization.js';
 
@@ -42,8 +42,8 @@ function turnsOf(rows: readonly Label[], source: string): Turn[] {
   return rows
     .filter(({ speaker }) => speaker)
     .map((row) => {
-      const { speaker, path, start = 0, duration, end = duration ? start + duration : probe(path)?.seconds } = row;
-      if (end !== undefined) return { speaker, start, end };
+      const { speaker, start = 0, end = start + (lengthOf(row) ?? Number.NaN) } = row;
+      if (!Number.isNaN(end)) return { speaker, start, end };
       throw new VoicesortError(`${source} gives ${describeClip(row)} no end, which the diarization error rate needs`);
     });
 }

@@ -1,55 +1,70 @@
 import { resolve } from 'node:path';
-import { OK, type ResultRow } from '../clip.js';
+import type { ResultRow } from '../clip.js';
+import type { Written } from '../datasets/export.js';
+import { DATASET_FORMATS, type DatasetFormat } from '../datasets/formats.js';
 import { UsageError, VoicesortError } from '../errors.js';
-import { isNumbered } from '../files/paths.js';
-import { type Assigned, loadAssigned, type ResultTable } from '../inputs/results.js';
+import { type Assigned, checkFiles, loadAssigned, type ResultTable } from '../inputs/results.js';
 import { type EngineOptions, withEngine } from '../runtime/engine.js';
-import { between, checkOptions, SWITCH } from './options.js';
+import { between, checkOptions, oneOf, SWITCH, seconds, whole } from './options.js';
 
 export interface ExportOptions extends EngineOptions {
   /** Makes symbolic links to whole files, not copies. Parts of files are always written as WAV. */
   link?: boolean;
   /** Leaves out the clips with less confidence. A row that gives none counts as sure. */
   minConfidence?: number;
+  /** Seconds. Shorter clips are left out; for a diarization, those under 1 by default. */
+  minDuration?: number;
+  /** Seconds. Longer clips are cut in pauses; for a diarization, those over 20 by default. */
+  maxDuration?: number;
+  /** Writes every clip as WAV at this sample rate. */
+  rate?: number;
+  /** Describes the clips for another program too. */
+  format?: DatasetFormat;
 }
 
-export interface ExportResult {
-  /** The rows that were exported, each with the absolute path of its new file. */
-  files: (ResultRow & { target: string })[];
-  /** The rows whose audio could not be read, with the reason in `status`. */
-  failed: ResultRow[];
+export interface ExportResult extends Written {
   /** How many rows were below `minConfidence`, and how many had no speaker. */
   doubtful: number;
   unassigned: number;
 }
 
-/** Writes one folder per speaker, and `clips.csv`, into a new or empty folder. The recordings are only read. */
+/**
+ * Writes one folder per speaker, and `clips.csv`, into a new or empty folder. The recordings are only read. Of a
+ * diarization it writes the stretches in which one person speaks alone.
+ */
 export async function exportClips(
   result: ResultTable,
   folder: string,
   options: ExportOptions = {},
 ): Promise<ExportResult> {
-  checkOptions(options, { link: SWITCH, minConfidence: between(0, 1) });
+  checkExportOptions(options);
   if (!folder) throw new UsageError('the folder to export to has no name');
   const assigned = await loadAssigned(result);
   const rows = confident(assigned, options.minConfidence ?? 0);
-  if (rows.every(({ path }) => isNumbered(path))) {
-    throw new VoicesortError(`${assigned.source} names its clips by number, so there are no files to export`);
-  }
-  const [{ planExport }, { writeExport }] = await Promise.all([
-    import('../datasets/plan.js'),
+  checkFiles(assigned);
+  const [{ writeExport }, { turnsOf }] = await Promise.all([
     import('../datasets/export.js'),
+    import('../datasets/turns.js'),
   ]);
-  const home = resolve(folder);
-  const clips = await withEngine(options, (engine) =>
-    engine.stage('export', () => writeExport(engine, planExport(rows, home), home, options.link ?? false)),
+  const turns = turnsOf(assigned, (options.minDuration ?? options.maxDuration) !== undefined);
+  const written = await withEngine(options, (engine) =>
+    writeExport(engine, rows, resolve(folder), { ...options, turns }),
   );
-  return {
-    files: clips.filter(({ status }) => status === OK).map(({ row, target }) => ({ ...row, target })),
-    failed: clips.filter(({ status }) => status !== OK).map(({ row, status }) => ({ ...row, status })),
-    doubtful: assigned.rows.length - rows.length,
-    unassigned: assigned.unassigned.length,
-  };
+  return { ...written, doubtful: assigned.rows.length - rows.length, unassigned: assigned.unassigned.length };
+}
+
+function checkExportOptions(options: ExportOptions): void {
+  checkOptions(options, {
+    link: SWITCH,
+    minConfidence: between(0, 1),
+    minDuration: seconds(0),
+    maxDuration: seconds(0.1),
+    rate: whole(4000, 192000),
+    format: oneOf(...DATASET_FORMATS),
+  });
+  const { link, rate, minDuration = 0, maxDuration = Infinity } = options;
+  if (minDuration > maxDuration) throw new UsageError('--min-duration is more than --max-duration');
+  if (link && rate) throw new UsageError('--rate writes new files, so it cannot go with --link');
 }
 
 function confident({ rows, source }: Assigned, least: number): ResultRow[] {

@@ -1,14 +1,10 @@
-import { lstatSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ResultRow } from '../clip.js';
-import { VoicesortError } from '../errors.js';
-import { fileError } from '../files/files.js';
+import { DATASET_FORMATS, type DatasetFormat } from '../datasets/formats.js';
 import { compareClips } from '../files/identity.js';
-import { loadAssigned, type ResultTable } from '../inputs/results.js';
+import { isLost } from '../files/paths.js';
+import { checkFiles, loadAssigned, type ResultTable } from '../inputs/results.js';
 import type { RunOptions } from '../pipeline/options.js';
-import { checkOutputs, writeTogether } from '../store/output.js';
-import { formatResult } from '../store/write-results.js';
-import { checkOptions, PATH, type Rule, SEED, SWITCH } from './options.js';
+import { checkOptions, oneOf, PATH, type Rule, SEED, SWITCH } from './options.js';
 
 const PARTS = ['train', 'dev', 'test'] as const;
 
@@ -19,6 +15,8 @@ export interface SplitOptions extends Pick<RunOptions, 'signal' | 'onNotice'> {
   seed?: number;
   /** Also writes `train.csv`, `dev.csv` and `test.csv` into this folder. */
   output?: string;
+  /** Writes them for another program instead. `audiofolder` copies the audio, into a new or empty folder. */
+  format?: DatasetFormat;
   /** Replaces lists that are there already. */
   force?: boolean;
 }
@@ -45,40 +43,28 @@ const RATIOS: Rule = {
 
 /** Divides the clips that have a speaker. No speaker is in two parts, and those who might be one person stay together. */
 export async function split(result: ResultTable, options: SplitOptions = {}): Promise<SplitResult> {
-  checkOptions(options, { ratios: RATIOS, seed: SEED, output: PATH, force: SWITCH });
-  const { ratios = [80, 10, 10], seed = 0, output, onNotice } = options;
-  const { rows, source } = await loadAssigned(result);
+  checkOptions(options, { ratios: RATIOS, seed: SEED, output: PATH, force: SWITCH, format: oneOf(...DATASET_FORMATS) });
+  const { ratios = [80, 10, 10], seed = 0, format = 'csv', output, onNotice } = options;
+  const assigned = await loadAssigned(result);
+  const { rows, source } = assigned;
   const { durationOf, splitRows } = await import('../datasets/split.js');
   const targets = ratios.map((ratio) => ratio / (ratios[0] + ratios[1] + ratios[2]));
   const { parts, notices } = splitRows(rows.sort(compareClips), targets, seed, source);
-  if (output) await writeLists(parts, output, typeof result === 'string' ? [result] : [], options);
-  for (const notice of notices) onNotice?.(notice);
   const [train, dev, test] = parts.map((part) => ({
     ...part,
     speakers: new Set(part.rows.map(({ speaker }) => speaker)).size,
     duration: part.rows.reduce((sum, row) => sum + durationOf(row), 0),
   }));
-  return { train, dev, test };
-}
-
-async function writeLists(
-  parts: { rows: ResultRow[] }[],
-  folder: string,
-  inputs: string[],
-  { force, signal }: SplitOptions,
-): Promise<void> {
-  const files = PARTS.map((name) => join(folder, `${name}.csv`));
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw fileError('write', `the folder ${folder}`, error);
+  const lists = { train, dev, test };
+  if (output) {
+    if (format !== 'csv') checkFiles(assigned);
+    const { writeLists, writeAudiofolder } = await import('../datasets/lists.js');
+    if (format === 'audiofolder') await writeAudiofolder(lists, output, assigned, options);
+    else await writeLists(lists, output, typeof result === 'string' ? [result] : [], options);
   }
-  checkOutputs(files, inputs);
-  // The user named only the folder, and many data sets come with lists of these names.
-  const existing = files.find((file) => lstatSync(file, { throwIfNoEntry: false }));
-  if (existing && !force) throw new VoicesortError(`${existing} exists; name another folder with -o, or add --force`);
-  await writeTogether(
-    files.map((file, i) => [file, formatResult(parts[i].rows, 'csv', folder)]),
-    signal,
-  );
+  if (typeof result === 'string' && rows.every(({ path }) => isLost(path))) {
+    notices.push(`none of the files in ${source} is there, such as ${rows[0].path}; paths start from its folder`);
+  }
+  for (const notice of notices) onNotice?.(notice);
+  return lists;
 }

@@ -10,10 +10,11 @@ export function addSplit(program: Command): void {
     .command('split')
     .description('divide a result into train, dev and test lists that share no speaker')
     .argument('<result>', 'a result of `voicesort cluster`, or any path,speaker table')
-    .option('-o, --output <folder>', 'where train.csv, dev.csv and test.csv go', 'split')
+    .option('-o, --output <folder>', 'where train, dev and test go', 'split')
     .option('--ratios <train,dev,test>', 'their sizes, by duration (default: 80,10,10)', (text) =>
       text.split(/[,/:]/).map(numeric),
     )
+    .option('--format <name>', 'csv (default), nemo, kaldi, or audiofolder (Hugging Face), which copies the audio')
     .option(...SEED_FLAG)
     .option('--force', 'replace lists that are there already')
     .option('-q, --quiet', 'print no summary')

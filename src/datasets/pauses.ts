@@ -1,5 +1,5 @@
 // Where to cut speech so that no word is split: at the quietest moments that the wanted lengths allow.
-import type { Span } from './turns.js';
+import type { Span, Times } from './turns.js';
 
 /** Loudness is measured this many times a second. */
 export const FRAME_RATE = 100;
@@ -15,12 +15,12 @@ const EDGE = { reach: 3, frames: 50, toll: 0.3 };
 /** A pause between phrases is longer than the closure of a plosive. The earliest cut pays `toll` more than the latest. */
 const INNER = { reach: 10, toll: 6 };
 
-/** Cuts a span into pieces of allowed lengths. `power` holds the mean square of each frame of the whole recording. */
+/** Cuts a span into pieces of allowed lengths. `power` holds the variance of each frame of the whole recording. */
 export function cutInPauses(
   { start, end, trimmed }: Omit<Span, 'row'>,
   power: Float32Array,
   lengths: Lengths,
-): [start: number, end: number][] {
+): Times[] {
   const least = Math.max(1, Math.ceil(lengths.least * FRAME_RATE - 1e-6));
   const most = Math.max(least, Math.floor(lengths.most * FRAME_RATE + 1e-6));
   let [from, to] = [Math.ceil(start * FRAME_RATE - 1e-6), Math.min(power.length, Math.floor(end * FRAME_RATE + 1e-6))];

@@ -2,6 +2,7 @@
 import type { ResultRow } from '../clip.js';
 import { groupBy } from '../files/identity.js';
 import { transcriptOf } from '../formats/carried.js';
+import type { Assigned } from '../inputs/results.js';
 
 /** Seconds kept from another speaker's turn, since a boundary is seldom exact. */
 const GUARD = 0.2;
@@ -16,19 +17,24 @@ export interface Span {
   start: number;
   end: number;
   trimmed: [start: boolean, end: boolean];
+  /** The speaker's other rows that it takes in. */
+  joined?: ResultRow[];
 }
 
-type Times = [start: number, end: number];
+export type Times = [start: number, end: number];
 
 const timesOf = ({ start = 0, end = Infinity }: ResultRow): Times => [start, end];
 const isTimed = ({ start, end }: ResultRow): boolean => start !== undefined || end !== undefined;
 
-/** Whether rows are turns: `diarize` marks its own, and in other programs' the speakers overlap. Transcribed rows never are. */
-export function areTurns(rows: readonly ResultRow[]): boolean {
-  if (rows.some(({ overlap }) => overlap !== undefined)) return true;
-  const named = rows.filter((row) => row.speaker && isTimed(row));
-  if (named.some((row) => transcriptOf(row) !== undefined)) return false;
-  return [...othersAround(named, -ROUNDING).values()].some((others) => others.length > 0);
+/**
+ * All the rows of a table that is a diarization. One that does not say so is taken as it is listed, unless its clips
+ * are to be `reshaped` anyway, have no transcripts, and overlap those of other speakers.
+ */
+export function turnsOf({ rows, unassigned, turns }: Assigned, reshaped = false): ResultRow[] | undefined {
+  const overlapping = (): boolean =>
+    !rows.some(transcriptOf) &&
+    [...othersAround(rows.filter(isTimed), -ROUNDING).values()].some(({ length }) => length > 0);
+  return turns || (reshaped && overlapping()) ? [...rows, ...unassigned] : undefined;
 }
 
 /** What is left of the `wanted` turns, away from all the other `rows` that are not their speaker's. */
@@ -83,12 +89,15 @@ function joined(spans: Span[]): Span[] {
   const whole: Span[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start)) {
     const last = whole.at(-1);
-    if (!last || span.start > last.end + ROUNDING) whole.push(span);
-    else if (span.end > last.end) {
-      if ((span.row.confidence ?? 1) < (last.row.confidence ?? 1)) last.row = span.row;
-      last.end = span.end;
-      last.trimmed[1] = span.trimmed[1];
+    if (!last || span.start > last.end + ROUNDING) {
+      whole.push(span);
+      continue;
     }
+    const lessSure = (span.row.confidence ?? 1) < (last.row.confidence ?? 1);
+    last.joined ??= [];
+    last.joined.push(lessSure ? last.row : span.row);
+    if (lessSure) last.row = span.row;
+    if (span.end > last.end) [last.end, last.trimmed[1]] = [span.end, span.trimmed[1]];
   }
   return whole;
 }

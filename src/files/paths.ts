@@ -47,6 +47,11 @@ export function archiveEntry(path: string): { file: string; offset: number } | u
   return file && !existsSync(path) && existsSync(file) ? { file, offset: Number(offset) } : undefined;
 }
 
+/** Whether a clip's path should lead to a file, and does not. */
+export function isLost(path: string): boolean {
+  return !isNumbered(path) && !existsSync(path) && !archiveEntry(path);
+}
+
 /** How many of a table's paths are tried to learn where they start. */
 const SAMPLE = 64;
 

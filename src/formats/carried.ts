@@ -16,6 +16,12 @@ export function transcriptOf({ extra = {} }: Carrier): string | undefined {
   return TRANSCRIPTS.map((heading) => cells.get(heading)).find((cell) => typeof cell === 'string');
 }
 
+/** For a format that has a `text` of its own. */
+export function withoutText<T extends Carrier>(clip: T): T {
+  const { text: _, ...extra } = clip.extra ?? {};
+  return { ...clip, extra };
+}
+
 /** A clip as its pieces inherit it: what was said in the whole is not what is said in a piece. */
 export function withoutTranscript<T extends Carrier>(clip: T): T {
   if (!clip.extra) return clip;

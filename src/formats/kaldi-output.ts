@@ -1,4 +1,3 @@
-import { probe } from '../audio/probe.js';
 import type { ResultRow } from '../clip.js';
 import { VoicesortError } from '../errors.js';
 import { describeClip, groupBy } from '../files/identity.js';
@@ -6,6 +5,7 @@ import { transcriptOf } from './carried.js';
 import { lines } from './chunks.js';
 import { distinctWords, recordingWords, speakerWords } from './identifiers.js';
 import { entryOf } from './kaldi-source.js';
+import { lengthOf } from './spans.js';
 
 /** The first two are all that a folder needs which describes the utterances already. */
 export const KALDI_FILES = ['utt2spk', 'spk2utt', 'wav.scp', 'segments', 'text'];
@@ -40,9 +40,8 @@ export function kaldiFiles(rows: readonly ResultRow[], keepIds: boolean): (name:
 }
 
 function segmentLine({ id, recording, row }: Utterance): string {
-  const { path, start = 0, duration } = row;
-  const end = row.end ?? (duration ? start + duration : probe(path)?.seconds);
-  if (end) return `${id} ${recording} ${start} ${row.end ?? Number(end.toFixed(3))}`;
+  const { start = 0, end = Number((start + (lengthOf(row) ?? 0)).toFixed(3)) } = row;
+  if (end > start) return `${id} ${recording} ${start} ${end}`;
   throw new VoicesortError(
     `Kaldi's segments need each clip's length, and ${describeClip(row)} has none; give "start" and "end" in its table`,
   );

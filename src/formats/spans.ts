@@ -1,5 +1,6 @@
 // The times in a table that can be understood only with the recording's header.
-import type { Header } from '../audio/probe.js';
+import { type Header, probe } from '../audio/probe.js';
+import type { Place } from '../files/identity.js';
 
 /** Seconds. With neither, the whole file. */
 export type Span = [start?: number, end?: number];
@@ -10,6 +11,13 @@ const SAME_LENGTH = 0.15;
 const OTHER_UNIT = 50;
 /** For a recording that is missing, whose row will say so. */
 const USUAL_RATE = 16000;
+
+/** A clip's seconds, from its row or else from its file's header. */
+export function lengthOf({ path, start = 0, end, duration }: Place & { duration?: number }): number | undefined {
+  if (duration) return duration;
+  const seconds = Math.min(end ?? Infinity, probe(path)?.seconds ?? Infinity);
+  return Number.isFinite(seconds) ? Number(Math.max(0, seconds - start).toFixed(3)) : undefined;
+}
 
 /** NeMo reads the first `duration` seconds of a file, which in most manifests are all of it. */
 export function nemoOpening(duration: number, header: Header | undefined, presumeWhole: boolean): Span {

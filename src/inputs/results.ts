@@ -1,5 +1,7 @@
 import type { ResultRow } from '../clip.js';
+import { VoicesortError } from '../errors.js';
 import { distinctRows, groupBy } from '../files/identity.js';
+import { isNumbered } from '../files/paths.js';
 import { checkConfidences, givenRows, namedRows } from './labels.js';
 
 /** The path of a result, or the rows that `cluster` or `diarize` returned. */
@@ -31,4 +33,10 @@ export async function loadAssigned(table: ResultTable): Promise<Assigned> {
   const rows = namedRows({ rows: all, source });
   checkConfidences({ rows, source });
   return { rows, unassigned: all.filter(({ speaker }) => !speaker), source, turns };
+}
+
+export function checkFiles({ rows, source }: Assigned): void {
+  if (rows.every(({ path }) => isNumbered(path))) {
+    throw new VoicesortError(`${source} names its clips by number, so there are no files to export`);
+  }
 }

@@ -8,6 +8,7 @@ const TASKS = {
   agglomerate: () => import('../clustering/agglomerate.js'),
   compare: () => import('../clustering/neighbours.js'),
   cutRecording: () => import('../datasets/cut.js'),
+  findCuts: () => import('../datasets/find-cuts.js'),
   gatherIvectors: () => import('../embedding/ivector/training/fit.js'),
   gatherStatistics: () => import('../embedding/ivector/training/fit.js'),
   subspaceExpectation: () => import('../embedding/ivector/training/subspace.js'),

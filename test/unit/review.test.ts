@@ -171,4 +171,5 @@ test('a result that is redirected or piped into another folder names its files',
   copyFileSync(at('here.csv'), at('out/piped.csv'));
   expect(await voicesort(['split', 'out/piped.csv'], { cwd: at() })).toMatchObject({ status: 0 });
   expect(readFileSync(at('split/train.csv'), 'utf8')).toContain('\n../audio/');
+  expect((await voicesort(['split', 'piped.csv'], { cwd: at('out') })).stderr).toContain('none of the files');
 });
