@@ -60,7 +60,7 @@ test.each([
   ['v.tsv', 'client_id\tpath\n1\tb.mp3\tmore\n2\taudio/0-0.wav', /more cells/],
 ])('one odd row in %s costs that row alone: %j', async (name, content, status) => {
   const at = folderWith({ ...VOICE, [name]: content });
-  expect((await cluster(at(name), { threads })).rows).toMatchObject([
+  expect((await cluster(at(name), { lists: true, threads })).rows).toMatchObject([
     { path: at('audio/0-0.wav'), status: 'ok' },
     { path: `${at(name)}, line 2`, status: expect.stringMatching(status) },
   ]);
@@ -204,7 +204,7 @@ test('one .npy per clip, in a folder, a glob or a list, gives rows named by file
     'list.csv': `path,id\n${names.map((name, i) => `${name},u${i}`).join('\n')}`,
   });
   for (const input of ['v', 'v/*.npy', 'list.csv']) {
-    const { rows } = await cluster(at(input), { threads, speakers: 2 });
+    const { rows } = await cluster(at(input), { lists: true, threads, speakers: 2 });
     expect(rows.map(({ path }) => path)).toEqual(names.map((name) => at(name)));
     expect(rows.map(({ speaker }) => speaker === rows[0].speaker)).toEqual(names.map((_, i) => i % 2 === 0));
     expect(rows[1].id).toBe(input === 'list.csv' ? 'u1' : undefined);
