@@ -35,6 +35,18 @@ export interface ScannedClip extends Omit<Clip, 'audio'> {
   bandwidth?: Bandwidth;
   /** Its row among the vectors that it comes with. Unset on a skipped clip. */
   row?: number;
+  /** Set on the turns of a diarization: the seconds in which another voice speaks too. */
+  overlap?: number;
+  local?: LocalSpeaker;
+}
+
+/** Whose a turn is within its recording, before speakers are linked across recordings. */
+export interface LocalSpeaker {
+  /** The second of the file at which the recording starts. */
+  recording: number;
+  speaker: number;
+  /** The probability that the turn is this speaker's. */
+  posterior: number;
 }
 
 /** `narrow` is speech with nothing above the telephone band. */
@@ -57,15 +69,13 @@ export function withRows(clips: ScannedClip[], vectors: Matrix): Embedded {
 }
 
 /** One row of a result. */
-export interface ResultRow extends Omit<ScannedClip, 'bandwidth' | 'row'> {
+export interface ResultRow extends Omit<ScannedClip, 'bandwidth' | 'row' | 'local'> {
   /** Empty unless the status is `ok`. */
   speaker: string;
   /** From 0 to 1; unset on a skipped clip. */
   confidence?: number;
   /** The next most likely speaker, or empty. */
   runnerUp: string;
-  /** Set on the turns of a diarization: the seconds in which another voice speaks too. */
-  overlap?: number;
 }
 
 /** How recordings become clips. */
@@ -74,6 +84,11 @@ export interface ScanOptions {
   segment?: number;
   /** `mix` by default. A number counts from 1. A clip's own `channel` wins. */
   channel?: 'mix' | 'each' | number;
+}
+
+export interface CutOptions extends ScanOptions {
+  /** Cuts each recording into the turns of its speakers, of whom it has so many. */
+  turns?: { least?: number; most?: number };
 }
 
 export const OK = 'ok';

@@ -37,6 +37,7 @@ export const scanBatch = defineTask<Batch, Scanned<unknown>[]>(
       arena: scratch,
       filterbank: cachedFilterbank(lasting, collector.extractor.filterbank),
       segment: options.segment,
+      stripe: request.stripe,
       collector,
       createCollector,
       backlog,

@@ -6,6 +6,7 @@ import type { Filterbank } from '../filterbank.js';
 import { extractFrames, NOT_FINITE, SILENT } from '../frames.js';
 import { SAMPLE_RATE } from '../settings.js';
 import type { Backlog, Collector, Scanned } from './collector.js';
+import type { Stripe } from './extractor.js';
 import { sampleRange } from './samples.js';
 import { Segmenter } from './segmenter.js';
 import type { Stretch } from './stretch.js';
@@ -20,6 +21,7 @@ export interface Session<Output> {
   filterbank: Filterbank;
   /** Seconds of speech per clip, if recordings are to be cut. */
   segment?: number;
+  stripe?: Stripe;
   /** For clips that fit in one window, and so pass through the extractor in one go. */
   collector: Collector<Output>;
   /** For a longer clip, during which other clips of the same file may come and go. */
@@ -54,6 +56,7 @@ export class ClipReader<Output> {
   private readonly buffer: Float32Array;
   private filled = 0;
   private received = 0;
+  private windows = 0;
   /** The place of the buffer in the file, in samples. */
   private position: number;
   /** The speech that the extractor has of its current clip: its frames, its range of samples, its `topEvidence`. */
@@ -125,6 +128,8 @@ export class ClipReader<Output> {
   private analyse(length: number): void {
     if (this.status === NOT_FINITE) return;
     this.session.heartbeat();
+    const [index, count] = this.session.stripe ?? [0, 1];
+    if (this.windows++ % count !== index) return;
     this.arena.scope((scratch) => {
       const window = this.buffer.subarray(0, length);
       const { status, energies, speech, start } = extractFrames(scratch, this.session.filterbank, window);

@@ -1,5 +1,5 @@
 import type { ScannedClip } from '../../clip.js';
-import { type Extractor, MOST_UNFLUSHED } from './extractor.js';
+import { type Extractor, MOST_UNFLUSHED, Refusal } from './extractor.js';
 import type { Stretch } from './stretch.js';
 
 /** A scanned clip, the index of the input clip that it came from, and its output if its status is `ok`. */
@@ -51,7 +51,11 @@ export class Collector<Output> {
     if (this.waiting.length === 0) return;
     const waiting = this.waiting.splice(0);
     const assign = (outputs: Output[]): void => {
-      for (const [i, scanned] of waiting.entries()) scanned.output = outputs[i];
+      for (const [i, scanned] of waiting.entries()) {
+        const output = outputs[i];
+        if (output instanceof Refusal) Object.assign(scanned.clip, { status: output.status, bandwidth: undefined });
+        else scanned.output = output;
+      }
     };
     this.backlog.add(Promise.resolve(this.extractor.flush()).then(assign));
   }

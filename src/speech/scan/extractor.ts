@@ -20,6 +20,14 @@ export interface Extractor<Output> {
   flush(): Output[] | Promise<Output[]>;
 }
 
+/** An extractor's output for a clip that turns out to be of no use. */
+export class Refusal {
+  constructor(readonly status: string) {}
+}
+
+/** Takes every `count`-th minute of a long clip, from number `index` on, so that several threads can share it. */
+export type Stripe = readonly [index: number, count: number];
+
 /** An extractor is flushed before it holds more ended clips than this. */
 export const MOST_UNFLUSHED = 32;
 
@@ -39,6 +47,7 @@ export interface ExtractorRequest<Settings = unknown> {
   settings: Settings;
   /** The processor time that one call may take, where that is more than half a minute. */
   stallSeconds?: number;
+  stripe?: Stripe;
   /** An extractor for this one to wrap. */
   inner?: ExtractorRequest;
 }

@@ -12,7 +12,7 @@ const LARGEST_BATCH = 32;
 const STALL_SECONDS = 30;
 
 /** The clips' indices, grouped by the recording that they are parts of. */
-function groupByRecording(clips: readonly Clip[]): number[][] {
+export function groupByRecording(clips: readonly Clip[]): number[][] {
   const groups = new Map<unknown, number[]>();
   for (const [index, { path, audio }] of clips.entries()) {
     const group = groups.get(audio ?? path);
@@ -40,6 +40,31 @@ function portable(clip: Clip): Clip {
   return { ...clip, audio: { ...audio, samples: new Float32Array(audio.samples) } };
 }
 
+/** Scans some recordings on one thread. */
+export async function scanRecordings<Output>(
+  engine: Engine,
+  recordings: Wanted[][],
+  { segment, channel }: ScanOptions,
+  request: ExtractorRequest,
+  stallSeconds = request.stallSeconds ?? STALL_SECONDS,
+): Promise<Scanned<Output>[]> {
+  const scan = async (some: Wanted[][], isRetry = false): Promise<Scanned<Output>[]> => {
+    try {
+      const batch = { recordings: some, options: { segment, channel }, request };
+      return (await engine.run(scanBatch, batch, stallSeconds)) as Scanned<Output>[];
+    } catch (error) {
+      if (!(error instanceof TaskFailure)) throw error;
+      if (isRetry) return some[0].map((clip) => skipped(clip, `decoder failed: ${error.message}`));
+      // One of the files took its thread down. Going through them one by one finds it and saves the others,
+      // and no file is blamed for what happens only once.
+      const results: Scanned<Output>[][] = [];
+      for (const recording of some) results.push(await scan([recording], true));
+      return results.flat();
+    }
+  };
+  return scan(recordings.map((wanted) => wanted.map(({ index, clip }) => ({ index, clip: portable(clip) }))));
+}
+
 /**
  * Scans clips on all threads and hands over each batch as it finishes, in no fixed order. All the rows of one input
  * clip come in one batch, in order. Reports progress in input clips.
@@ -47,30 +72,15 @@ function portable(clip: Clip): Clip {
 export async function streamClips<Output>(
   engine: Engine,
   clips: readonly Clip[],
-  { segment, channel }: ScanOptions,
+  options: ScanOptions,
   request: ExtractorRequest,
   onBatch: (batch: Scanned<Output>[]) => void | Promise<void>,
-  stallSeconds = request.stallSeconds ?? STALL_SECONDS,
+  stallSeconds?: number,
 ): Promise<void> {
-  const scan = async (recordings: Wanted[][], isRetry = false): Promise<Scanned<Output>[]> => {
-    try {
-      const batch = { recordings, options: { segment, channel }, request };
-      return (await engine.run(scanBatch, batch, stallSeconds)) as Scanned<Output>[];
-    } catch (error) {
-      if (!(error instanceof TaskFailure)) throw error;
-      if (isRetry) return recordings[0].map((clip) => skipped(clip, `decoder failed: ${error.message}`));
-      // One of the files took its thread down. Going through them one by one finds it and saves the others,
-      // and no file is blamed for what happens only once.
-      const results: Scanned<Output>[][] = [];
-      for (const recording of recordings) results.push(await scan([recording], true));
-      return results.flat();
-    }
-  };
   let done = 0;
   await engine.forEach(planBatches(groupByRecording(clips), engine.threads), async (batch) => {
-    await onBatch(
-      await scan(batch.map((indices) => indices.map((index) => ({ index, clip: portable(clips[index]) })))),
-    );
+    const recordings = batch.map((indices) => indices.map((index) => ({ index, clip: clips[index] })));
+    await onBatch(await scanRecordings(engine, recordings, options, request, stallSeconds));
     done += batch.flat().length;
     engine.progress(done, clips.length);
   });
