@@ -6,7 +6,7 @@ const read = (name) => readFileSync(`src/report/page/${name}`, 'utf8').replaceAl
 const allowed = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
 function template(script) {
-  const style = read('base.css') + read('panels.css');
+  const style = ['base.css', 'panels.css', 'rows.css', 'dialogs.css'].map(read).join('');
   const sources = `script-src ${allowed(script)}; style-src ${allowed(style)}; media-src 'self' file:; img-src data:`;
   const slots = {
     policy: `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; ${sources}">`,

@@ -27,7 +27,11 @@ export interface SpeakerData extends Disc {
   name: string;
   /** Most alike first. */
   alike: Alike[];
+  /** How far each of its branches is from the next. */
+  gaps: number[];
 }
+
+export type Part = Pick<Clip, 'start' | 'end' | 'channel' | 'id'> & { cells?: Cell[] };
 
 /** A tuple, since keys would double the size of the page. */
 export type ClipData = [
@@ -43,17 +47,35 @@ export type ClipData = [
   fit: number,
   x: number,
   y: number,
-  part: Pick<Clip, 'start' | 'end' | 'channel' | 'id'> & { cells?: Cell[] },
+  /** The group of its speaker's clips that it stays with in a split. */
+  branch: number,
+  part: Part,
 ];
 
+export interface FindingData {
+  /** The same for the same finding of another audit. */
+  key: string;
+  finding: 'wrong-name' | 'shared-name' | 'same-person' | 'duplicate' | 'in-several-tables';
+  clip: number;
+  speaker: number;
+  /** As the audit gave it, and the clip or speaker that it names. */
+  other: string;
+  otherClip: number;
+  otherSpeaker: number;
+  probability: number;
+}
+
 export interface ReportData {
-  /** Differs between any two reports. Edits are stored under it. */
+  /** Differs between any two results. */
   id: string;
+  /** The same for all that are written to one file. Edits are stored under it. */
+  page: string;
   /** The page's file name without its extension. */
   title: string;
   folders: Folder[];
   speakers: SpeakerData[];
   clips: ClipData[];
+  findings: FindingData[];
   /** The headings of each clip's `cells`: the result's further columns, which the page only hands on. */
   headings: string[];
 }

@@ -6,19 +6,22 @@ import { commonFolder } from '../files/paths.js';
 import { cellOf, furtherColumns } from '../formats/columns.js';
 import { type Matrix, row } from '../numeric/matrix.js';
 import type { Arena } from '../runtime/arena.js';
+import { branchesOf } from './branches.js';
 import type { ClipData, Folder, ReportData, SpeakerData } from './data.js';
+import { describeFindings, type Finding } from './findings.js';
 import { placeClips, placeSpeakers } from './layout.js';
 import { centresOf, cosineWith, mostAlike } from './likeness.js';
 
-type Spot = [fit: number, x: number, y: number];
+type Spot = [fit: number, x: number, y: number, branch: number];
 
 /** What a page in `pageFolder` shows. `vectors` has a row for each of the `rows` that is `ok`, in the same order. */
 export function describeResult(
   arena: Arena,
   rows: readonly ResultRow[],
   vectors: Matrix,
+  findings: readonly Finding[],
   pageFolder: string,
-): Omit<ReportData, 'id' | 'title'> {
+): Omit<ReportData, 'id' | 'page' | 'title'> {
   const usable = rows.filter(({ status }) => status === OK);
   const { speakers, indexOf, spots } = describeSpeakers(arena, usable, vectors);
   const folderOf = ({ path }: ResultRow): string => (isAbsolute(path) ? dirname(path) : '');
@@ -27,7 +30,7 @@ export function describeResult(
   const folderIndex = indexer(folders);
   const further = Object.entries(furtherColumns(rows));
   const clips = sorted.map((clip): ClipData => {
-    const { path, status, speaker, runnerUp, confidence = 0, duration, speech, start, end, channel, id } = clip;
+    const { path, status, speaker, runnerUp, confidence = 1, duration, speech, start, end, channel, id } = clip;
     return [
       folderIndex(folderOf(clip)),
       basename(path),
@@ -37,7 +40,7 @@ export function describeResult(
       confidence,
       duration,
       speech,
-      ...(spots.get(clip) ?? [0, 0, 0]),
+      ...(spots.get(clip) ?? [0, 0, 0, 0]),
       {
         start,
         end,
@@ -51,6 +54,7 @@ export function describeResult(
     folders: describeFolders(folders, pageFolder),
     speakers,
     clips,
+    findings: describeFindings(findings, sorted, indexOf),
     headings: further.map(([heading]) => heading),
   };
 }
@@ -70,12 +74,14 @@ function describeSpeakers(
   const counts = members.map((own) => own.length);
   const discs = placeSpeakers(arena, centres, counts);
   const spots = new Map<ResultRow, Spot>();
-  for (const [speaker, own] of members.entries()) {
+  const speakers = members.map((own, speaker): SpeakerData => {
+    const { branchOf, gaps } = branchesOf(arena, vectors, own);
     for (const [i, point] of placeClips(arena, vectors, own, discs[speaker]).entries()) {
-      spots.set(rows[own[i]], [cosineWith(arena, row(centres, speaker), row(vectors, own[i])), ...point]);
+      spots.set(rows[own[i]], [cosineWith(arena, row(centres, speaker), row(vectors, own[i])), ...point, branchOf[i]]);
     }
-  }
-  return { speakers: names.map((name, i) => ({ name, ...discs[i], alike: alike[i] })), indexOf, spots };
+    return { name: names[speaker], ...discs[speaker], alike: alike[speaker], gaps };
+  });
+  return { speakers, indexOf, spots };
 }
 
 function indexer(names: string[]): (name: string) => number {

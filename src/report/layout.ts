@@ -4,11 +4,9 @@
 import type { Matrix } from '../numeric/matrix.js';
 import type { Arena } from '../runtime/arena.js';
 import type { Disc } from './data.js';
-import { Discs } from './discs.js';
+import { Discs, radiusFor, spaced } from './discs.js';
 import { type Point, principalPlane } from './plane.js';
 
-/** The radius for one clip. Coordinates are rounded to whole numbers. */
-const UNIT = 100;
 /** The share of the map that discs cover. With more, free places are hard to find. */
 const COVER = 0.5;
 /** The order among a smaller share of the speakers would not show. */
@@ -21,9 +19,9 @@ interface Box {
 
 /** A disc for each row of `centres`, with an area in step with its number of clips. */
 export function placeSpeakers(arena: Arena, centres: Matrix, counts: readonly number[]): Disc[] {
-  const radii = counts.map((count) => UNIT * Math.sqrt(count));
-  const spaced = radii.map((radius) => 1.1 * radius + 0.5 * UNIT);
-  const areaOf = (speakers: number[]): number => speakers.reduce((sum, i) => sum + Math.PI * spaced[i] ** 2, 0);
+  const radii = counts.map(radiusFor);
+  const outer = radii.map(spaced);
+  const areaOf = (speakers: number[]): number => speakers.reduce((sum, i) => sum + Math.PI * outer[i] ** 2, 0);
   const places: Point[] = [];
 
   /** Halves the speakers along the direction in which they differ most, and the box along its longer side. */
@@ -44,7 +42,7 @@ export function placeSpeakers(arena: Arena, centres: Matrix, counts: readonly nu
   const discs = new Array<Disc>(all.length);
   // Small discs fit into the gaps that large ones leave.
   for (const i of all.sort((a, b) => counts[b] - counts[a])) {
-    const { x, y } = taken.place({ x: places[i][0], y: places[i][1], radius: spaced[i] });
+    const { x, y } = taken.place({ x: places[i][0], y: places[i][1], radius: outer[i] });
     discs[i] = { x: Math.round(x), y: Math.round(y), radius: Math.round(radii[i]) };
   }
   return discs;

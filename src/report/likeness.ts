@@ -50,7 +50,7 @@ export function mostAlike(arena: Arena, centres: Matrix, rivals: readonly number
 }
 
 /** The indices of the highest values, highest first. */
-function highest(values: Float32Array, count: number): number[] {
+export function highest(values: Float32Array, count: number): number[] {
   const best: number[] = [];
   for (let i = 0; i < values.length; i++) {
     let at = best.length;

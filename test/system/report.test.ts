@@ -1,77 +1,22 @@
-import { execFileSync } from 'node:child_process';
 import { copyFileSync, renameSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { type Browser, type BrowserContext, chromium, type Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { encodeWav } from '../../src/audio/encode.js';
+import { expect, test } from 'vitest';
 import { readResult } from '../../src/index.js';
+import {
+  answer,
+  audio,
+  click,
+  context,
+  download,
+  keys,
+  message,
+  names,
+  open,
+  page,
+  smallReport,
+} from '../support/chromium.js';
 import { voiceFiles, voicesort } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
-import { reportOf, rowOf } from '../support/report.js';
-
-const tone = (seconds) =>
-  encodeWav(
-    Float32Array.from({ length: 8000 * seconds }, (_, i) => 0.1 * Math.sin(i / 3)),
-    8000,
-  );
-const poll = (read) => expect.poll(read, { timeout: 30_000 });
-
-let browser: Browser;
-let context: BrowserContext;
-let page: Page;
-let complaints: string[];
-
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim() });
-});
-afterAll(() => browser.close());
-beforeEach(async () => {
-  context = await browser.newContext();
-  page = await context.newPage();
-  complaints = [];
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('console', (message) => /Content Security/.test(message.text()) && complaints.push(message.text()));
-  page.on('request', (request) => /^(file|data|blob):/.test(request.url()) || complaints.push(request.url()));
-});
-afterEach(async () => {
-  await context.close();
-  expect(complaints).toEqual([]);
-});
-
-const open = (path, tab = page) => tab.goto(pathToFileURL(path).href);
-const click = (name) => page.getByRole('button', { name, exact: true }).first().click();
-const names = (tab = page) => tab.locator('#speakers .name').allTextContents();
-const message = () => page.getByRole('status').textContent();
-const audio = () =>
-  page
-    .locator('audio')
-    .evaluate(({ paused, played }) => ({ paused, played: played.length > 0 && [played.start(0), played.end(0)] }));
-
-async function keys(...pressed) {
-  for (const key of pressed) await page.keyboard.press(key);
-}
-
-async function answer(text) {
-  await page.keyboard.insertText(text);
-  await keys('Enter');
-}
-
-/** Saves the table far from the page, and returns its path. */
-async function download() {
-  const [file] = await Promise.all([page.waitForEvent('download'), click('Download CSV')]);
-  const path = folderWith()(file.suggestedFilename());
-  await file.saveAs(path);
-  return path;
-}
-
-/** Speakers A, B and C with three, two and one clips. */
-async function smallReport(name = 'r.html', at = folderWith()) {
-  const rows = [...'AAABBC'].map((speaker, i) =>
-    rowOf(at(`${i}.wav`), speaker, { runnerUp: speaker === 'A' ? 'C' : 'A' }),
-  );
-  await reportOf(at(name), rows);
-  return at;
-}
+import { poll, reportOf, rowOf, tone } from '../support/report.js';
 
 test('play, rename, merge, download, and feed the table back with new recordings', async () => {
   const at = folderWith(voiceFiles(3, 5, 5));
@@ -80,7 +25,7 @@ test('play, rename, merge, download, and feed the table back with new recordings
   });
   expect(first.status).toBe(0);
   await open(at('r.html'));
-  await page.locator('.play').first().click();
+  await page.locator('#detail .play').first().click();
   await poll(audio).toMatchObject({ played: [0, expect.any(Number)] });
   await click('Rename');
   await answer('=Ann, "A"');
@@ -106,9 +51,10 @@ test('shows odd names as text, plays such files, and lists skipped clips', async
   await reportOf(at('r.html'), [rowOf(at(file), speaker), rowOf(at('<i>.wav'), '', { status: '<u>empty file' })]);
   await open(at('r.html'));
   expect(await names()).toEqual([speaker]);
+  await click('1 skipped');
   expect(await page.locator('#skipped li').textContent()).toMatch(/<i>\.wav.*<u>empty file/);
   expect(await page.locator('img, i, u').count()).toBe(0);
-  await page.locator('.play').click();
+  await page.locator('#detail .play').click();
   await poll(audio).toEqual({ paused: true, played: [0, 1] });
   expect(readResult(await download())).toContainEqual(expect.objectContaining({ path: at(file), speaker }));
 });
@@ -189,7 +135,7 @@ test('picks a clip on the map, and follows the colour scheme', async () => {
   await reportOf(at('r.html'), [rowOf(at('a.wav'), 'A')]);
   await open(at('r.html'));
   await page.locator('#map').click();
-  expect(await page.getByRole('region', { name: 'Picked on the map' }).textContent()).toContain('a.wav');
+  expect(await page.getByRole('region', { name: 'Picked' }).textContent()).toContain('a.wav');
   const paper = () => page.locator('#map').evaluate((map) => getComputedStyle(map).backgroundColor);
   const light = await paper();
   await page.emulateMedia({ colorScheme: 'dark' });
@@ -205,7 +151,14 @@ test('holds 100,000 clips with a small document', async () => {
   await open(at('r.html'));
   await keys('r');
   await answer('Ann');
+  await keys('/');
+  await answer('99999.WAV');
+  expect(await page.locator('#detail h2').textContent()).toBe(rows.at(-1).speaker);
+  await keys('/');
+  await answer('s2950');
+  expect(await page.locator('#speakers :focus .name').textContent()).toBe('s2950');
   expect(await page.locator('*').count()).toBeLessThan(2000);
+  await page.reload();
   const corrected = readResult(await download());
   expect(corrected.filter(({ speaker }) => speaker === 'Ann')).toHaveLength(
     rows.filter(({ speaker }) => speaker === 's0').length,

@@ -8,7 +8,7 @@ import { Random } from '../../src/random.js';
 import { applyEdits, byDoubt, byTypicality, othersLike } from '../../src/report/page/model.js';
 import { correctedCsv } from '../../src/report/page/table.js';
 import { folderWith } from '../support/files.js';
-import { reportOf, rowOf } from '../support/report.js';
+import { editedModel, reportOf, rowOf } from '../support/report.js';
 
 const at = folderWith();
 const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -35,16 +35,33 @@ describe('the map', () => {
     const clips = Object.entries(angles).flatMap(([name, own]) => own.map((angle) => [name, angle]));
     const rows = clips.map(([name], i) => rowOf(at(`${i}.wav`), name));
     const values = clips.map(([, angle], i) => [Math.cos(angle), Math.sin(angle)].map((value) => (i + 1) * value));
-    const [a, b, c, d] = applyEdits(await reportOf(at('like.html'), rows, values), []).speakers;
+    const [a, b, c, d] = applyEdits(await reportOf(at('like.html'), rows, { values }), []).speakers;
     expect(byTypicality(a).map(({ index }) => index)).toEqual([0, 1, 2]);
     expect([a, b, c, d].map((speaker) => othersLike(speaker)[0].speaker.name)).toEqual(['b', 'a', 'd', 'c']);
     expect(othersLike(c)[0].similarity).toBeCloseTo(Math.cos(0.5), 2);
     expect(Math.max(a.discs[0].x, b.discs[0].x) < c.discs[0].x).toBe(b.discs[0].x < d.discs[0].x);
   });
 
+  test('gives a new speaker a free place, and puts moved clips inside their new speaker', async () => {
+    const rows = Array.from({ length: 200 }, (_, i) => rowOf(at(`${1000 + i}.wav`), `s${Math.floor(i / 20)}`));
+    const range = (from, count) => Array.from({ length: count }, (_, i) => from + i);
+    const { speakers, clips } = editedModel(await reportOf(at('moved.html'), rows), [
+      { move: range(0, 10), to: 'New' },
+      { move: 20, to: 'Single' },
+      { move: 40, to: 's5' },
+      { move: range(60, 19), to: 's6' },
+    ]);
+    const discs = speakers.flatMap(({ discs }) => discs);
+    expect(discs).toHaveLength(13);
+    expect(discs.filter((a) => discs.some((b) => a !== b && !(apart(a, b) > a.radius + b.radius)))).toEqual([]);
+    expect(
+      clips.filter((clip) => clip.speaker.discs.some((disc) => apart(clip, disc) <= disc.radius + 1)),
+    ).toHaveLength(200);
+  });
+
   test('takes identical vectors', async () => {
     const rows = ['a', 'a', 'a', 'b', 'c'].map((name, i) => rowOf(String(i), name));
-    const data = await reportOf(at('same.html'), rows, Array(5).fill([1, 2]));
+    const data = await reportOf(at('same.html'), rows, { values: Array(5).fill([1, 2]) });
     expect(JSON.stringify(data)).not.toContain('null');
   });
 });
@@ -77,7 +94,7 @@ describe('edits', () => {
     rowOf(at('3.wav'), 'C', { runnerUp: 'B', id: 'u3' }),
     rowOf(at('4.wav'), '', { status: 'empty file', confidence: undefined }),
   ];
-  const edited = async (...edits) => applyEdits(await reportOf(at('edits.html'), rows), edits);
+  const edited = async (...edits) => editedModel(await reportOf(at('edits.html'), rows), edits);
   const readBack = ({ clips }) => {
     writeFileSync(at('corrected.csv'), correctedCsv(clips, []));
     return readResult(at('corrected.csv'));

@@ -15,11 +15,11 @@ import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { cluster, embed, exportClips, readLabels, readResult, UsageError } from '../../src/index.js';
-import { applyEdits } from '../../src/report/page/model.js';
 import { correctedCsv } from '../../src/report/page/table.js';
 import { changedFiles, takeStamps } from '../../src/store/file-stamps.js';
 import { voiceFiles, voicesort } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
+import { editedModel } from '../support/report.js';
 
 const FILES = voiceFiles(3, 5, 5);
 const threads = 1;
@@ -37,7 +37,7 @@ test('page, corrected table, --known and export keep left-out clips out and doub
   const data = JSON.parse(/<script id="data"[^>]*>(.*?)<\/script>/s.exec(readFileSync(at('r.html'), 'utf8'))[1]);
   const index = (name) => first.rows.findIndex(({ path }) => basename(path) === name);
   const before = byName(first.rows);
-  const { clips } = applyEdits(data, [
+  const { clips } = editedModel(data, [
     { move: index('0-0.wav'), to: '' },
     { move: index('0-1.wav'), to: before['0-1.wav'].speaker },
     { move: index('0-2.wav'), to: '' },

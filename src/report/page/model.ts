@@ -1,10 +1,24 @@
 // The result as the user's edits leave it. Nothing here touches the document.
-import { LEFT_OUT, OK, type Clip as Source } from '../../clip.js';
-import type { Cell } from '../../formats/csv.js';
-import type { Disc, Folder, ReportData } from '../data.js';
+import { LEFT_OUT, OK } from '../../clip.js';
+import type { ClipData, Disc, Folder, Part, ReportData } from '../data.js';
+import { placeMovedClips } from './places.js';
 
-/** Names are those of the moment. Renaming to a name in use merges, and moving to '' leaves a clip out. */
-export type Edit = { rename: string; to: string } | { move: number; to: string };
+/** Speakers are given by id and clips by index. */
+export type Step =
+  /** Renames a speaker, or makes one if the id is the next free one. */
+  | { speaker: number; name: string }
+  | { speaker: number; into: number }
+  /** `checked` says that the user vouches for each clip, which a split does not. */
+  | { clips: number[]; to: number; checked: boolean }
+  /** Takes a finding out of the queue. */
+  | { dismiss: string };
+
+/** What one Undo takes back. */
+export interface Edit {
+  /** A sentence without its full stop, such as "Merged A into B". */
+  says: string;
+  steps: Step[];
+}
 
 export interface Speaker {
   /** Stays the same through edits. */
@@ -16,24 +30,33 @@ export interface Speaker {
   discs: Disc[];
   alike: { speaker: Speaker; similarity: number }[];
   mergedInto?: Speaker;
+  /** The user has named it, merged it or split it, and so has said that its clips are one person's. */
+  shaped: boolean;
 }
 
-export interface Clip extends Pick<Source, 'start' | 'end' | 'channel' | 'id'> {
+export interface Clip extends Part {
   index: number;
-  cells?: Cell[];
   folder: Folder;
   file: string;
-  status: string;
-  speaker?: Speaker;
-  runnerUp?: Speaker;
-  confidence: number;
   duration: number;
   speech: number;
+  branch: number;
+  /** Its speaker's id and its confidence before any edit. */
+  origin: number;
+  firstConfidence: number;
+  status: string;
+  speaker?: Speaker;
+  /** Whom it was taken from, while it is left out. */
+  former?: Speaker;
+  runnerUp?: Speaker;
+  confidence: number;
   fit: number;
   x: number;
   y: number;
   /** The user has said whose it is. */
   checked: boolean;
+  /** Its confidence is low, and no edit has settled that. */
+  doubtful: boolean;
 }
 
 export interface Model {
@@ -42,36 +65,31 @@ export interface Model {
   speakers: Speaker[];
   /** By id, with the merged and emptied ones. */
   everyone: Speaker[];
+  dismissed: Set<string>;
 }
 
+/** Where clips go that are left out. */
+export const NOBODY = -1;
 /** Clips with less confidence are marked. */
-export const DOUBTFUL = 0.8;
+const DOUBTFUL = 0.8;
 
-export function applyEdits(data: ReportData, edits: readonly Edit[]): Model {
-  const everyone = data.speakers.map((speaker, id) => newSpeaker(id, speaker.name, [speaker]));
-  const clips = clipsOf(data, everyone);
-  const named = new Map(everyone.map((speaker) => [speaker.name, speaker]));
-  for (const edit of edits) {
-    if ('rename' in edit) rename(named, edit.rename, edit.to);
-    else {
-      if (edit.to && !named.has(edit.to)) {
-        const speaker = newSpeaker(everyone.length, edit.to, []);
-        everyone.push(speaker);
-        named.set(edit.to, speaker);
-      }
-      move(clips[edit.move], named.get(edit.to));
-    }
-  }
+/** Given the `clips` of an earlier model, it changes them in place, so that views can hold on to them. */
+export function applyEdits(data: ReportData, edits: readonly Edit[], clips = clipsOf(data)): Model {
+  const everyone = data.speakers.map((speaker, id) => newSpeaker(id, speaker.name));
+  const model: Model = { clips, everyone, speakers: [], dismissed: new Set() };
+  for (const clip of clips) reset(clip, data.clips[clip.index], everyone);
+  for (const { steps } of edits) for (const step of steps) take(model, step);
   for (const clip of clips) settle(clip);
   for (const [id, speaker] of data.speakers.entries()) {
     const owner = survivor(everyone[id]);
-    if (owner.id !== id) owner.discs.push(speaker);
     for (const { speaker: other, similarity } of speaker.alike) {
       owner.alike.push({ speaker: survivor(everyone[other]), similarity });
     }
   }
-  const speakers = everyone.filter((speaker) => speaker.clips.length > 0);
-  return { clips, everyone, speakers: speakers.sort((a, b) => b.speech - a.speech || b.clips.length - a.clips.length) };
+  model.speakers = everyone.filter((speaker) => speaker.clips.length > 0);
+  placeMovedClips(data.speakers, model.speakers, (origin) => everyone[origin] && survivor(everyone[origin]));
+  model.speakers.sort((a, b) => b.speech - a.speech || b.clips.length - a.clips.length);
+  return model;
 }
 
 /** The speaker that holds this one's clips now. */
@@ -93,57 +111,99 @@ export function byTypicality({ clips }: Speaker): Clip[] {
   return clips.toSorted((a, b) => b.fit - a.fit);
 }
 
-export function byDoubt({ clips }: Speaker): Clip[] {
-  return clips.toSorted((a, b) => +a.checked - +b.checked || a.confidence - b.confidence || a.fit - b.fit);
+/** The clip that stands for a speaker. */
+export function mostTypical({ clips }: Speaker, except?: Clip): Clip | undefined {
+  let best: Clip | undefined;
+  for (const clip of clips) if (clip !== except && (!best || clip.fit > best.fit)) best = clip;
+  return best;
 }
 
-function newSpeaker(id: number, name: string, discs: Disc[]): Speaker {
-  return { id, name, clips: [], speech: 0, discs, alike: [] };
+/** The clips that are `done` come last. */
+export function byDoubt({ clips }: Speaker, done = (clip: Clip): boolean => clip.checked): Clip[] {
+  return clips.toSorted((a, b) => +done(a) - +done(b) || a.firstConfidence - b.firstConfidence || a.fit - b.fit);
 }
 
-function clipsOf({ clips, folders }: ReportData, speakers: Speaker[]): Clip[] {
+/** Whether a clip can be given to a speaker. One that could not be read cannot. */
+export const isMovable = ({ status }: Clip): boolean => status === OK || status === LEFT_OUT;
+
+function newSpeaker(id: number, name: string): Speaker {
+  return { id, name, clips: [], speech: 0, discs: [], alike: [], shaped: false };
+}
+
+function clipsOf({ clips, folders }: ReportData): Clip[] {
   return clips.map(
-    ([folder, file, status, speaker, runnerUp, confidence, duration, speech, fit, x, y, part], index) => ({
+    ([folder, file, status, origin, , confidence, duration, speech, fit, x, y, branch, part], index) => ({
       index,
       folder: folders[folder],
       file,
-      status,
-      speaker: speakers[speaker],
-      runnerUp: speakers[runnerUp],
-      confidence,
       duration,
       speech,
+      branch,
+      origin,
+      firstConfidence: confidence,
+      status,
+      speaker: undefined,
+      former: undefined,
+      runnerUp: undefined,
+      confidence,
       fit,
       x,
       y,
       checked: false,
+      doubtful: false,
       ...part,
     }),
   );
 }
 
-function rename(named: Map<string, Speaker>, from: string, to: string): void {
-  const [speaker, other] = [named.get(from), named.get(to)];
-  if (!speaker || speaker === other) return;
-  named.delete(from);
-  if (other) speaker.mergedInto = other;
-  else named.set(to, Object.assign(speaker, { name: to }));
+function reset(clip: Clip, [, , status, speaker, runnerUp, confidence, , , fit, x, y]: ClipData, all: Speaker[]): void {
+  clip.status = status;
+  clip.speaker = speaker < 0 ? undefined : all[speaker];
+  clip.runnerUp = runnerUp < 0 ? undefined : all[runnerUp];
+  clip.former = undefined;
+  clip.confidence = confidence;
+  clip.fit = fit;
+  clip.x = x;
+  clip.y = y;
+  clip.checked = false;
 }
 
-function move(clip: Clip, speaker?: Speaker): void {
-  // Its fit was to another voice.
-  if (clip.speaker && survivor(clip.speaker) !== speaker) clip.fit = -1;
-  Object.assign(clip, { speaker, runnerUp: undefined, confidence: 1, checked: true });
+function take({ clips, everyone, dismissed }: Model, step: Step): void {
+  if ('dismiss' in step) dismissed.add(step.dismiss);
+  else if ('clips' in step) for (const index of step.clips) move(clips[index], everyone[step.to], step.checked);
+  else if ('into' in step) {
+    everyone[step.speaker].mergedInto = everyone[step.into];
+    everyone[step.into].shaped = true;
+  } else {
+    if (step.speaker === everyone.length) everyone.push(newSpeaker(step.speaker, step.name));
+    Object.assign(everyone[step.speaker], { name: step.name, shaped: true });
+  }
+}
+
+function move(clip: Clip, speaker: Speaker | undefined, checked: boolean): void {
+  const from = clip.speaker ?? clip.former;
+  const changes = !!speaker && (!from || survivor(from) !== speaker);
+  // Its fit was to another voice, so it ranks below the speaker's own clips.
+  if (changes) clip.fit -= 2;
+  if (changes && !checked) speaker.shaped = true;
+  clip.former = speaker ? undefined : from;
+  clip.speaker = speaker;
   clip.status = speaker ? OK : LEFT_OUT;
+  if (speaker) clip.checked = checked || (clip.checked && !changes);
 }
 
 /** Follows merges, and counts the clip for its speaker. */
 function settle(clip: Clip): void {
-  if (!clip.speaker) return;
-  clip.speaker = survivor(clip.speaker);
+  clip.former &&= survivor(clip.former);
+  clip.speaker &&= survivor(clip.speaker);
   clip.runnerUp &&= survivor(clip.runnerUp);
-  // Merging two speakers confirms none of their clips, so the confidence stays.
-  if (clip.runnerUp === clip.speaker) clip.runnerUp = undefined;
-  clip.speaker.clips.push(clip);
-  clip.speaker.speech += clip.speech;
+  const { speaker, checked } = clip;
+  // A merge ends the doubt between its two names. It confirms no clip, so the confidence stays.
+  const settled = !speaker || checked || clip.runnerUp === speaker;
+  clip.doubtful = !settled && clip.confidence < DOUBTFUL;
+  if (settled) clip.runnerUp = undefined;
+  if (!speaker) return;
+  if (checked) clip.confidence = 1;
+  speaker.clips.push(clip);
+  speaker.speech += clip.speech;
 }

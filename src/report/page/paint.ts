@@ -1,7 +1,7 @@
 // Draws the map.
 import type { Disc } from '../data.js';
 import { colourOf } from './dom.js';
-import { DOUBTFUL, type Speaker } from './model.js';
+import type { Clip, Speaker } from './model.js';
 
 /** A point of the map is at `left + scale · x`, `top + scale · y`, in CSS pixels. */
 export interface View {
@@ -12,7 +12,10 @@ export interface View {
   scale: number;
 }
 
-type Pen = CanvasRenderingContext2D;
+/** Two opposite corners, in CSS pixels. */
+export type Box = [x: number, y: number, otherX: number, otherY: number];
+
+export type Pen = CanvasRenderingContext2D;
 
 /** Dots with a smaller radius are drawn as squares, which look the same and are much quicker. */
 const ROUND = 1.5;
@@ -20,7 +23,7 @@ const MOST_LABELS = 60;
 const LINE = 14;
 
 /** Clears a canvas and gives it the view's size. */
-export function penFor(canvas: HTMLCanvasElement, { width, height }: View): Pen {
+export function penFor(canvas: HTMLCanvasElement, { width, height }: Pick<View, 'width' | 'height'>): Pen {
   canvas.width = Math.max(1, width * devicePixelRatio);
   canvas.height = Math.max(1, height * devicePixelRatio);
   const pen = canvas.getContext('2d') as Pen;
@@ -66,6 +69,28 @@ export function paintMarks(pen: Pen, view: View, speakers: readonly Speaker[], s
   paintLabels(pen, view, selected ? [selected, ...speakers] : speakers);
 }
 
+/** Rings around clips, and the box that is being dragged. */
+export function paintChoice(pen: Pen, view: View, clips: Iterable<Clip>, box?: Box): void {
+  const { color: ink, caretColor: accent } = getComputedStyle(pen.canvas);
+  const radius = dotRadius(view);
+  Object.assign(pen, { strokeStyle: ink, fillStyle: ink, lineWidth: 1 });
+  for (const clip of clips) {
+    const [x, y] = [view.left + view.scale * clip.x, view.top + view.scale * clip.y];
+    if (!clip.speaker || !inSight(view, x, y, radius)) continue;
+    if (radius < ROUND) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+    else {
+      circle(pen, { x, y, radius: radius + 1 });
+      pen.stroke();
+    }
+  }
+  if (!box) return;
+  const [left, top, right, bottom] = box;
+  Object.assign(pen, { strokeStyle: accent, fillStyle: accent }).strokeRect(left, top, right - left, bottom - top);
+  Object.assign(pen, { globalAlpha: 0.1 }).fillRect(left, top, right - left, bottom - top);
+}
+
+const dotRadius = ({ scale }: View): number => Math.max(0.6, Math.min(5, 40 * scale));
+
 function onScreen({ left, top, scale }: View, { x, y, radius }: Disc): Disc {
   return { x: left + scale * x, y: top + scale * y, radius: scale * (radius + 40) };
 }
@@ -80,7 +105,7 @@ function circle(pen: Pen, { x, y, radius }: Disc): void {
 }
 
 function paintSpeaker(pen: Pen, view: View, speaker: Speaker): void {
-  const radius = Math.max(0.6, Math.min(5, 40 * view.scale));
+  const radius = dotRadius(view);
   pen.fillStyle = colourOf(speaker);
   pen.globalAlpha = 0.13;
   for (const disc of speaker.discs.map((own) => onScreen(view, own))) {
@@ -96,7 +121,7 @@ function paintSpeaker(pen: Pen, view: View, speaker: Speaker): void {
     if (radius < ROUND) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
     else {
       circle(pen, { x, y, radius });
-      if (clip.confidence < DOUBTFUL) pen.stroke();
+      if (clip.doubtful) pen.stroke();
       else pen.fill();
     }
   }

@@ -1,23 +1,53 @@
 import { byId, tell } from './dom.js';
 import type { Clip } from './model.js';
-import { fileOf } from './words.js';
+import { mention } from './words.js';
+
+/** A stretch of a clip's file. Without an `end` it plays on through the file. */
+interface Stretch {
+  clip: Clip;
+  start: number;
+  end?: number;
+  onward: boolean;
+}
 
 const audio = byId<HTMLAudioElement>('audio');
-let playing: Clip | undefined;
+const listeners: (() => void)[] = [];
+let playing: Stretch | undefined;
+/** The file that the element holds. Another part of it needs only a jump. */
+let loaded = '';
 let ending: number | undefined;
 
 export const canPlay = ({ folder }: Clip): boolean => folder.urls.length > 0;
-export const isPlaying = ({ index }: Clip): boolean => playing?.index === index;
+export const isPlaying = (clip: Clip): boolean => playing?.clip === clip;
+
+/** The clip that is being played, and the time in its file. */
+export function nowPlaying(): { clip: Clip; time: number; onward: boolean } | undefined {
+  return playing && { ...playing, time: audio.readyState > 0 ? audio.currentTime : playing.start };
+}
+
+/** Calls `listener` when playing starts, goes on or stops. */
+export function onProgress(listener: () => void): void {
+  listeners.push(listener);
+}
 
 export function toggle(clip: Clip): void {
-  const again = isPlaying(clip);
-  stop();
-  if (again || !canPlay(clip)) return;
-  playing = clip;
+  if (isPlaying(clip)) stop();
+  else play(clip);
+}
+
+export function play(clip: Clip): void {
+  begin({ clip, start: clip.start ?? 0, end: clip.end, onward: false });
+}
+
+/** Plays the clip's recording from a time, past the clip's end. */
+export function playOnward(clip: Clip, start: number): void {
+  begin({ clip, start, onward: true });
+}
+
+/** Says which turn a recording that plays onward has reached. */
+export function reach(clip: Clip): void {
+  if (playing) playing.clip = clip;
   mark();
-  // Browsers do not let a page take the samples of a local file apart.
-  tell(clip.channel ? `This clip is channel ${clip.channel}, but the browser plays all channels.` : '');
-  load(clip, clip.folder.urls);
 }
 
 export function stop(): void {
@@ -25,43 +55,69 @@ export function stop(): void {
   clearTimeout(ending);
   audio.pause();
   mark();
+  for (const listener of listeners) listener();
 }
 
-function load(clip: Clip, [url, ...others]: string[]): void {
+function begin(stretch: Stretch): void {
+  const { clip, start } = stretch;
+  stop();
+  if (!canPlay(clip)) return;
+  playing = stretch;
+  mark();
+  // Browsers do not let a page take the samples of a local file apart.
+  if (clip.channel) tell(`This clip is channel ${clip.channel}, but the browser plays all channels.`);
+  else if (byId('message').className === 'problem') tell('');
+  if (loaded === clip.folder.path + clip.file && audio.readyState > 0 && !audio.error) {
+    audio.currentTime = start;
+    run(stretch, []);
+  } else load(stretch, clip.folder.urls);
+  for (const listener of listeners) listener();
+}
+
+function load(stretch: Stretch, [url, ...others]: string[]): void {
+  const { clip, start } = stretch;
+  loaded = clip.folder.path + clip.file;
+  audio.src = `${url}${encodeURIComponent(clip.file)}${start ? `#t=${start}` : ''}`;
+  run(stretch, others);
+}
+
+function run(stretch: Stretch, otherUrls: string[]): void {
   audio.onerror = () => {
-    if (playing !== clip) return;
-    if (others.length > 0) load(clip, others);
-    else fail(clip, 'the file has moved, or this browser does not know its format');
+    if (playing !== stretch) return;
+    if (otherUrls.length > 0) load(stretch, otherUrls);
+    else fail(stretch, 'the file has moved, or this browser does not know its format');
   };
-  audio.src = `${url}${encodeURIComponent(clip.file)}${clip.start ? `#t=${clip.start}` : ''}`;
   audio.play().catch(({ name }: DOMException) => {
     // The other failures are a later clip taking over, or reach `onerror`.
-    if (name === 'NotAllowedError') fail(clip, 'the browser does not allow this page to play sound');
+    if (name === 'NotAllowedError') fail(stretch, 'the browser does not allow this page to play sound');
   });
 }
 
-function fail(clip: Clip, reason: string): void {
+function fail({ clip }: Stretch, reason: string): void {
   stop();
-  tell(`Cannot play ${fileOf(clip)}: ${reason}.`, true);
+  tell(`Cannot play ${mention(clip)}: ${reason}.`, true);
 }
 
 /** Browsers report the time only a few times a second, so a timer stops a segment before the next voice begins. */
 function follow(): void {
   clearTimeout(ending);
   if (!playing || audio.paused || audio.seeking || audio.readyState < audio.HAVE_FUTURE_DATA) return;
-  const { start = 0, end = audio.duration } = playing;
-  if (audio.currentTime < start - 0.5) {
-    fail(playing, 'the browser cannot jump to the start of this segment');
+  if (audio.currentTime < playing.start - 0.5) {
+    fail(playing, 'the browser cannot jump to that time');
     return;
   }
-  byId('detail').style.setProperty('--played', String((audio.currentTime - start) / (end - start)));
-  if (playing.end !== undefined) ending = window.setTimeout(stop, 1000 * (end - audio.currentTime));
+  if (playing.end !== undefined) ending = window.setTimeout(stop, 1000 * (playing.end - audio.currentTime));
+  mark();
+  for (const listener of listeners) listener();
 }
 
 function mark(): void {
-  byId('detail').style.setProperty('--played', '0');
+  const { start = 0, end = audio.duration } = playing?.clip ?? {};
+  const played = audio.paused ? 0 : (audio.currentTime - start) / (end - start) || 0;
   for (const button of document.querySelectorAll<HTMLButtonElement>('.play')) {
-    button.ariaPressed = String(button.value === String(playing?.index));
+    const pressed = button.value === String(playing?.clip.index);
+    if (button.ariaPressed !== String(pressed)) button.ariaPressed = String(pressed);
+    if (pressed) button.style.setProperty('--played', String(played));
   }
 }
 

@@ -1,28 +1,33 @@
 import type { ReportData } from '../data.js';
-import { applyEdits, type Clip, type Edit, type Model, type Speaker, survivor } from './model.js';
+import { History } from './history.js';
+import { type Clip, isMovable, type Model, type Speaker, survivor } from './model.js';
 
-/** The edits, which the browser stores, and the speaker in view. */
+/** `speakers` is a view of its own only in a narrow window. A wide one shows the map beside the list. */
+export type View = 'speakers' | 'map' | 'timeline' | 'doubts' | 'skipped';
+
+/** What the user has in view and in hand. */
 export class Session {
-  edits: Edit[] = [];
-  model: Model;
-  /** Whether the browser has refused to store the edits. */
-  unsaved = false;
-  /** The index of the clip that was clicked on the map. */
-  picked?: number;
+  readonly history: History;
+  view: View;
+  /** The clips that were found on the map or by name. They are listed above the speaker's own. */
+  picked: readonly Clip[] = [];
+  /** The clips that are ticked, to be moved together. */
+  ticked: ReadonlySet<Clip> = new Set();
   private selectedId = -1;
-  private readonly key: string;
   private readonly listeners: (() => void)[] = [];
 
   constructor(readonly data: ReportData) {
-    // Some browsers give all local files one storage.
-    this.key = `voicesort-edits-1:${data.id}`;
-    this.model = this.load();
+    this.history = new History(data, () => localStorage);
+    const isDiarization = data.headings.includes('overlap') && this.model.clips.some(({ end }) => end);
+    this.view = data.findings.length > 0 ? 'doubts' : isDiarization ? 'timeline' : 'speakers';
     // Without this, two tabs of one report would overwrite each other's edits.
     addEventListener('storage', ({ key }) => {
-      if (key !== this.key) return;
-      this.model = this.load();
-      this.announce();
+      if (key === this.history.key) this.change((history) => history.load());
     });
+  }
+
+  get model(): Model {
+    return this.history.model;
   }
 
   get selected(): Speaker | undefined {
@@ -36,41 +41,26 @@ export class Session {
     listener();
   }
 
-  select({ id }: Speaker, picked?: Clip): void {
-    this.selectedId = id;
-    this.picked = picked?.index;
+  show(view: View): void {
+    this.view = view;
     this.announce();
   }
 
-  edit(edit: Edit): void {
-    this.store([...this.edits, edit]);
+  select(speaker: Speaker | undefined, picked: readonly Clip[] = []): void {
+    this.selectedId = speaker?.id ?? this.selectedId;
+    this.picked = picked;
+    this.announce();
   }
 
-  undo(): void {
-    this.store(this.edits.slice(0, -1));
+  tick(clips: Iterable<Clip>): void {
+    this.ticked = new Set([...clips].filter(isMovable));
+    this.announce();
   }
 
-  private load(): Model {
-    try {
-      this.edits = JSON.parse(localStorage.getItem(this.key) ?? '[]');
-      return applyEdits(this.data, this.edits);
-    } catch {
-      this.edits = [];
-      return applyEdits(this.data, []);
-    }
-  }
-
-  private store(edits: Edit[]): void {
+  change(how: (history: History) => void): void {
     // An edit can change who comes first.
     this.selectedId = this.selected?.id ?? -1;
-    this.edits = edits;
-    this.model = applyEdits(this.data, edits);
-    try {
-      localStorage.setItem(this.key, JSON.stringify(edits));
-      this.unsaved = false;
-    } catch {
-      this.unsaved = true;
-    }
+    how(this.history);
     this.announce();
   }
 
