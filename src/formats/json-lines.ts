@@ -1,6 +1,6 @@
 // JSON Lines: voicesort's own, NeMo's manifests, Hugging Face's, and through `lhotse.ts` lhotse's.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { mapLines, type OnOddLine, type TextFile } from '../files/files.js';
 import { pathReader } from '../files/paths.js';
 import { type Column, layoutOf } from './headings.js';
@@ -23,7 +23,8 @@ export function readJsonLines<T>(
   const inFolder = pathReader(file.folder, firstPaths(file));
   const fromHere = pathReader(resolve());
   // NeMo and lhotse look in the working directory first.
-  const hereFirst = (path: string): string => (existsSync(fromHere(path)) ? fromHere(path) : inFolder(path));
+  const hereFirst = (path: string): string =>
+    !isAbsolute(path) && existsSync(fromHere(path)) ? fromHere(path) : inFolder(path);
   const sheets = new Map<string, Sheet>();
   const rowOf = (record: JsonObject, lhotse: boolean): Row => {
     const keys = Object.keys(record);
@@ -34,6 +35,7 @@ export function readJsonLines<T>(
     return new Row(sheet, Object.values(record));
   };
   const convertLine = (line: string): T[] => {
+    if (line.startsWith('#')) return [];
     const record = parseObject(line);
     const records = fromLhotse(record);
     return (records ?? [withAudioPath(record)]).map((flat) => convert(rowOf(flat, !!records)));

@@ -40,7 +40,9 @@ export function kaldiFiles(rows: readonly ResultRow[], keepIds: boolean): (name:
 }
 
 function segmentLine({ id, recording, row }: Utterance): string {
-  const { start = 0, end = Number((start + (lengthOf(row) ?? 0)).toFixed(3)) } = row;
+  const { start = 0, duration } = row;
+  // A typed table's end may lie past the recording, and Kaldi would drop that line.
+  const end = (duration && row.end) || Number((start + (lengthOf(row) ?? 0)).toFixed(3));
   if (end > start) return `${id} ${recording} ${start} ${end}`;
   throw new VoicesortError(
     `Kaldi's segments need each clip's length, and ${describeClip(row)} has none; give "start" and "end" in its table`,

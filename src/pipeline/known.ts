@@ -71,9 +71,9 @@ export class Known {
     private readonly table: Labels,
     private readonly audio = new Map<string, Clip>(),
   ) {
-    checkConfidences(table);
     this.labels = table.rows.filter(({ speaker, status }) => speaker || status === LEFT_OUT);
     if (this.labels.length === 0) namedRows(table);
+    checkConfidences({ ...table, rows: this.labels });
     // A time that an RTTM gives to two people is neither's alone.
     if (table.rttm)
       this.labels = [...groupBy(this.labels, clipKey).values()].filter((same) => same.length === 1).flat();

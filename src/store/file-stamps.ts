@@ -24,7 +24,7 @@ function stamper(): (path: string) => [size: number, time: number] | undefined {
   return (path) => {
     const folder = dirname(path);
     if (!folders.has(folder)) folders.set(folder, isAbsolute(path) && !!statOf(folder));
-    const stats = folders.get(folder) ? (statOf(path) ?? statOf(archiveEntry(path)?.file ?? '')) : undefined;
+    const stats = folders.get(folder) ? statOf(archiveEntry(path)?.file ?? path) : undefined;
     return stats && [Number(stats.size), Number(stats.mtimeMs)];
   };
 }

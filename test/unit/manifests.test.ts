@@ -32,7 +32,7 @@ describe('NeMo', () => {
       { extra: { text: 'NaN' } },
     ],
   ])('{%s}', async (fields, clip) => {
-    const at = folderWith({ 'a.wav': silence(3), 'm.json': `{${fields}}` });
+    const at = folderWith({ 'a.wav': silence(3), 'm.json': `# a comment\n{${fields}}` });
     expect(await clipsOf(at, 'm.json')).toEqual([{ path: 'a.wav', ...clip }]);
   });
 
@@ -178,6 +178,12 @@ describe('Kaldi', () => {
     const { stdout, stderr } = await voicesort(['cluster', 'data', '--format', 'rttm'], { cwd: at() });
     expect(stdout.match(/rec_. 1 0.000 4.000/g)).toHaveLength(2);
     expect(stderr).toContain('no WAV audio at that offset');
+  });
+
+  test('an end past the recording is brought back to it', async () => {
+    const at = folderWith({ 'a.wav': silence(3), 'r.csv': 'path,speaker,start,end\na.wav,Ann,1,99' });
+    await writeResult(readResult(at('r.csv')), at('data'), { format: 'kaldi' });
+    expect(readFileSync(at('data/segments'), 'utf8')).toBe('Ann+a-00001000 a 1 3\n');
   });
 
   test('a written folder reads back as the same clips, speakers and words', async () => {
