@@ -1,4 +1,4 @@
-// Needs Python with onnxruntime, kaldi-native-fbank and numpy. $PYTHON names it.
+// Needs Python with onnxruntime and kaldi-native-fbank: `.ci/loaders .cache/loaders`, or another folder in $LOADERS.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
@@ -11,6 +11,7 @@ import { folderWith } from '../support/files.js';
 import { shared } from '../support/shared.js';
 
 const model = shared('models/xvector.onnx');
+const PYTHON = `${process.env.LOADERS ?? `${ROOT}.cache/loaders`}/bin/python`;
 const dot = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0);
 
 test.each(['audiobooks', 'telephone', 'singing', 'words'])("%s embeds as in Python's ONNX Runtime", async (set) => {
@@ -24,12 +25,7 @@ test.each(['audiobooks', 'telephone', 'singing', 'words'])("%s embeds as in Pyth
   const arena = Arena.create();
   const raw = clips.map((_, i) => at(`${i}.f32`));
   for (const [i, { path }] of clips.entries()) writeFileSync(raw[i], await decodeClip(arena, { path }));
-  execFileSync(process.env.PYTHON ?? 'python3', [
-    `${ROOT}test/support/onnx_reference.py`,
-    model,
-    at('out.json'),
-    ...raw,
-  ]);
+  execFileSync(PYTHON, [`${ROOT}test/support/onnx_reference.py`, model, at('out.json'), ...raw]);
   const expected = JSON.parse(readFileSync(at('out.json'), 'utf8'));
   expect(vectors.rows).toBe(paths.length);
   for (const [i, theirs] of expected.entries()) {
