@@ -1,0 +1,116 @@
+"""Runs the teacher and the front end once over all audio, so that training only reads arrays."""
+
+import pickle
+import zlib
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from . import sources
+from .corpus import sum_by, unit
+from .degrade import degrade, telephone
+from .features import BLOCK, RATE, Floats, log_mel, speaking, split_pauses
+from .sources import Source
+from .store import TARGET_STEP, Item, Shard, to_bytes
+from .teacher import DIMENSION, Reduction, Teacher
+
+LONGEST_SECONDS = 7
+MUSIC_SECONDS = 100
+SHARD_CLIPS = 1000
+CROWD_MATCH = 0.55
+"""A Common Voice clip this near to a speaker of the evaluation set `crowd` may be theirs, and is left out."""
+MOST_CLIPS = {"LibriSpeech": 8, "speechocean762": 6, "CREMA-D": 40, "AN4": 6}
+"""Per speaker, for the corpora that `train` already draws on. Any other gives 20."""
+MOST_UNLABELLED = {"Picovoice": 1500}
+
+
+def choose(found: list[Source]) -> list[Source]:
+    """Shuffles the clips, and keeps few of each person, since voices count more than hours."""
+    taken: Counter[tuple[str, str]] = Counter()
+    kept = []
+    for index in np.random.default_rng(0).permutation(len(found)):
+        source = found[index]
+        most = MOST_CLIPS.get(source.corpus, 20) if source.speaker else MOST_UNLABELLED.get(source.corpus, len(found))
+        taken[source.corpus, source.speaker] += 1
+        if taken[source.corpus, source.speaker] <= most:
+            kept.append(source)
+    return kept
+
+
+def _speech(source: Source) -> tuple[Floats, Floats]:
+    samples = sources.load(source, LONGEST_SECONDS + 2)
+    speech, pauses = split_pauses(samples) if len(samples) > RATE // 2 else (samples, samples)
+    return speech[: LONGEST_SECONDS * RATE], pauses
+
+
+def embed(teacher: Teacher, clips: list[Source]) -> tuple[Floats, Floats]:
+    """The embedding and the mean frame of each clip of half a second or more."""
+    outputs = [teacher(speech) for source in clips if len(speech := _speech(source)[0]) > RATE // 2]
+    return np.stack([clip for clip, _ in outputs]), np.stack([blocks.mean(0) for _, blocks in outputs])
+
+
+def _background(corpus: str, samples: Floats, first: int, rng: np.random.Generator) -> Shard:
+    frames = np.stack([log_mel(samples), log_mel(telephone(samples, rng))])
+    blocks = frames.shape[1] // BLOCK
+    item = Item(corpus, "", -1, 1, first, blocks, True, np.zeros(DIMENSION, np.float32))
+    silence = np.zeros((blocks, DIMENSION), np.int8), np.zeros(blocks, np.bool_)
+    return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), *silence)
+
+
+def _prepare_shard(model: Path, reduction: Reduction, crowd: Floats, folder: Path, job: tuple[int, list[Source]]) -> None:
+    number, clips = job
+    teacher, rng = Teacher(model), np.random.default_rng(number)
+    parts: list[Shard] = []
+    first = 0
+    for original, source in enumerate(clips, number * SHARD_CLIPS):
+        is_background = source.corpus.startswith(("music", "noise"))
+        speech, rest = (np.zeros(0, np.float32), sources.load(source, MUSIC_SECONDS)) if is_background else _speech(source)
+        if len(rest) > 1.5 * RATE and rest.any():
+            parts.append(_background(source.corpus.split(":")[0] if is_background else "pause", rest, first, rng))
+            first += parts[-1].items[0].blocks
+        if len(speech) <= 0.6 * RATE or not speech.any():
+            continue
+        name = f"{source.corpus}/{source.speaker or source.path}"
+        own = np.random.default_rng(zlib.crc32(name.encode()))
+        for speed in (1, own.integers(82, 95) / 100, own.integers(106, 123) / 100):
+            samples = speech if speed == 1 else soxr.resample(speech, RATE * speed, RATE)
+            embedding, frames = teacher(samples)
+            is_suspect = speed == 1 and source.corpus.startswith("Common Voice")
+            if is_suspect and (crowd @ unit(reduction.clip(embedding))).max() > CROWD_MATCH:
+                break
+            worse, narrow = degrade(samples, rng)
+            both = np.stack([log_mel(samples), log_mel(worse)])
+            blocks = min(len(frames), both.shape[1] // BLOCK)
+            item = Item(source.corpus, f"{name}@{speed}", original, speed, first, blocks, narrow, reduction.clip(embedding))
+            targets = np.clip(np.round(reduction.blocks(frames[:blocks]) / TARGET_STEP), -127, 127).astype(np.int8)
+            active = speaking(samples)[: BLOCK * blocks].reshape(blocks, BLOCK).mean(1) >= 0.5
+            parts.append(Shard([item], to_bytes(both[:, : BLOCK * blocks]), targets, active))
+            first += blocks
+    Shard.of(parts).save(folder / f"shard-{number:03}")
+    print(f"prepared shard {number}", flush=True)
+
+
+def prepare(shared: Path, clones: Path, music: Path, folder: Path, processes: int) -> None:
+    """Fills `folder` with shards. Those that are already there are kept."""
+    model = shared / "models/xvector.onnx"
+    train = [source for source in sources.labelled(shared / "corpora/train") if source.corpus != "common-voice"]
+    clips = choose([*sources.listed(shared / "corpora/more-speech.tsv", clones), *train, *sources.music(music)])
+    print(Counter(source.corpus for source in clips), flush=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "crowd.npy").exists():
+        teacher = Teacher(model)
+        speech = [source for source in clips[:3000] if not source.corpus.startswith(("music", "noise"))]
+        reduction = Reduction.fit(*embed(teacher, speech))
+        (folder / "reduction.pickle").write_bytes(pickle.dumps(reduction))
+        np.save(folder / "crowd.npy", reduction.clip(embed(teacher, sources.labelled(shared / "corpora/crowd"))[0]))
+    reduction = pickle.loads((folder / "reduction.pickle").read_bytes())
+    speakers = [source.speaker for source in sources.labelled(shared / "corpora/crowd")]
+    crowd = unit(np.stack(list(sum_by(speakers, unit(np.load(folder / "crowd.npy"))).values())))
+    jobs = [(i // SHARD_CLIPS, clips[i : i + SHARD_CLIPS]) for i in range(0, len(clips), SHARD_CLIPS)]
+    missing = [job for job in jobs if not (folder / f"shard-{job[0]:03}/items.pickle").exists()]
+    with ProcessPoolExecutor(processes) as pool:
+        list(pool.map(partial(_prepare_shard, model, reduction, crowd, folder), missing))

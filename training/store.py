@@ -1,0 +1,69 @@
+"""Prepared frames and targets: flat byte arrays on disk, with one `Item` for each stretch of them."""
+
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .features import BANDS, BLOCK, Floats
+from .teacher import DIMENSION
+
+LOWEST, STEP = -14.0, 22 / 255
+"""A stored byte stands for the log energy `LOWEST + STEP × byte`."""
+TARGET_STEP = 1 / 64
+
+
+@dataclass(frozen=True)
+class Item:
+    corpus: str
+    voice: str
+    """A speaker at one speed. A clip of an unknown speaker is a voice of its own."""
+    original: int
+    """The clip's number, which its other speeds share."""
+    speed: float
+    first: int
+    blocks: int
+    narrow: bool
+    """Whether the degraded copy has only the telephone band."""
+    embedding: Floats
+
+
+@dataclass(frozen=True)
+class Shard:
+    items: list[Item]
+    frames: NDArray[np.uint8]
+    """Clean and degraded × frames × bands."""
+    targets: NDArray[np.int8]
+    """Blocks × the teacher's dimensions."""
+    speaking: NDArray[np.bool_]
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in ("frames", "targets", "speaking"):
+            np.save(folder / name, getattr(self, name))
+        (folder / "items.pickle").write_bytes(pickle.dumps(self.items))
+
+    @classmethod
+    def open(cls, folder: Path) -> "Shard":
+        arrays = [np.load(folder / f"{name}.npy") for name in ("frames", "targets", "speaking")]
+        return cls(pickle.loads((folder / "items.pickle").read_bytes()), *arrays)
+
+    @classmethod
+    def of(cls, parts: list["Shard"]) -> "Shard":
+        """Joins shards whose items already count from the start of the first."""
+        return cls(
+            [item for part in parts for item in part.items],
+            np.concatenate([np.zeros((2, 0, BANDS), np.uint8), *(part.frames for part in parts)], 1),
+            np.concatenate([np.zeros((0, DIMENSION), np.int8), *(part.targets for part in parts)]),
+            np.concatenate([np.zeros(0, np.bool_), *(part.speaking for part in parts)]),
+        )
+
+    def log_mel(self, item: Item, degraded: bool, start: int, blocks: int) -> Floats:
+        first = BLOCK * (item.first + start)
+        return self.frames[int(degraded), first : first + BLOCK * blocks] * np.float32(STEP) + np.float32(LOWEST)
+
+
+def to_bytes(frames: Floats) -> NDArray[np.uint8]:
+    return np.asarray(np.clip((frames - LOWEST) / STEP + 0.5, 0, 255), np.uint8)
