@@ -109,10 +109,10 @@ function errorRates(name: string, whole: VectorSet, view?: Block): Cell[] {
 }
 
 const own: VectorSet[] = [];
-for (const set of SETS) own.push(await embedSet(folderOf(set), { model }));
+for (const set of SETS) own.push(await embedSet({ shared, model }, set));
 const foreign = await Promise.all(SETS.map((set) => xvectorSet(folderOf(set))));
-const narrow = await embedSet(folderOf('audiobooks'), { model, telephoneBand: true });
-const words = await embedSet(folderOf('audiobooks'), { model, part: { start: 0.2, end: 1 } });
+const narrow = await embedSet({ shared, model }, 'audiobooks', 'narrow');
+const words = await embedSet({ shared, model }, 'audiobooks', 'short');
 const [, books, crowd, , acted] = own;
 const tables = await withEngine({}, async (engine) => [
   await setTable(engine, own, foreign),

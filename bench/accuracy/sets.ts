@@ -1,10 +1,12 @@
-// Labelled vectors: the default model's for a set or a band-limited copy of it, and the x-vector yardstick's.
-import { join } from 'node:path';
+// Labelled vectors: a model's for a set or a changed copy of it, and the stored x-vectors.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import type { Bandwidth, Clip } from '#dist/clip.js';
 import type { GroupOptions } from '#dist/clustering/cluster.js';
 import type { Grouping } from '#dist/clustering/grouping.js';
 import { groupVectors } from '#dist/clustering/passes.js';
-import type { Calibration } from '#dist/embedding/embedder.js';
+import type { Calibration, Embedder } from '#dist/embedding/embedder.js';
 import { loadEmbedder } from '#dist/embedding/models.js';
 import { openNpy, readNpy } from '#dist/formats/npy.js';
 import { type Matrix, row } from '#dist/numeric/matrix.js';
@@ -23,8 +25,15 @@ export interface Item {
   vector: Float32Array;
 }
 
+/** A clip that got no vector. */
+export interface Refused {
+  speaker: string;
+  status: string;
+}
+
 export interface VectorSet {
   items: Item[];
+  refused?: Refused[];
   calibration?: Calibration;
 }
 
@@ -49,24 +58,70 @@ async function bandLimited({ arena }: Engine, path: string): Promise<Clip> {
   });
 }
 
-/** Clips that cannot be used are left out; `crowd` has one that is silent. */
-export function embedSet(
+/** The evaluation sets. No embedding model is trained on them. */
+export const SETS = [
+  'telephone',
+  'audiobooks',
+  'crowd',
+  'singing',
+  'acted',
+  'talk-shows',
+  'expressive',
+  'prolific',
+  'words',
+] as const;
+export type SetName = (typeof SETS)[number];
+
+/** The clips as they are, in the telephone band, or cut to 0.8 s. */
+export type Variant = 'whole' | 'narrow' | 'short';
+
+export interface Source {
+  shared: string;
+  model?: string;
+  /** A folder that keeps the vectors for the next run. Empty it after a change to the front end. */
+  cache?: string;
+}
+
+async function embedClips(
+  engine: Engine,
+  { extractor }: Embedder,
   folder: string,
-  options: { model?: string; telephoneBand?: boolean; part?: Pick<Clip, 'start' | 'end'> },
+  variant: Variant,
+): Promise<VectorSet> {
+  const recordings = readCorpus(folder);
+  const inputs: Clip[] = [];
+  for (const { path } of recordings) {
+    const part = variant === 'short' ? { start: 0.2, end: 1 } : {};
+    inputs.push(variant === 'narrow' ? await bandLimited(engine, path) : { path, ...part });
+  }
+  const items: Item[] = [];
+  const refused: Refused[] = [];
+  await streamClips<Float32Array>(engine, inputs, {}, extractor, (batch) => {
+    for (const { index, clip, output } of batch) {
+      const { speaker, session } = recordings[index];
+      if (output) items[index] = { speaker, session, speech: clip.speech, bandwidth: clip.bandwidth, vector: output };
+      else refused[index] = { speaker, status: clip.status };
+    }
+  });
+  return { items: items.filter(Boolean), refused: refused.filter(Boolean) };
+}
+
+export function embedSet(
+  { shared, model, cache }: Source,
+  name: string,
+  variant: Variant = 'whole',
 ): Promise<VectorSet> {
   return withEngine({}, async (engine) => {
-    const recordings = readCorpus(folder);
-    const inputs: Clip[] = [];
-    for (const { path } of recordings)
-      inputs.push(options.telephoneBand ? await bandLimited(engine, path) : { path, ...options.part });
-    const items: Item[] = [];
-    const { extractor, calibration } = await loadEmbedder(engine, options.model);
-    await streamClips<Float32Array>(engine, inputs, {}, extractor, (batch) => {
-      for (const { index, clip, output } of batch)
-        if (output)
-          items[index] = { ...recordings[index], speech: clip.speech, bandwidth: clip.bandwidth, vector: output };
-    });
-    return { items: items.filter(Boolean), calibration };
+    const embedder = await loadEmbedder(engine, model);
+    const file = cache && join(cache, `${embedder.id}.${name}.${variant}`);
+    const { calibration } = embedder;
+    if (file && existsSync(file)) return { ...deserialize(readFileSync(file)), calibration };
+    const set = await embedClips(engine, embedder, resolve(shared, 'corpora', name), variant);
+    if (file) {
+      mkdirSync(cache, { recursive: true });
+      writeFileSync(file, serialize(set));
+    }
+    return { ...set, calibration };
   });
 }
 

@@ -1,9 +1,7 @@
 // The default back end: vectors to speakers.
 import { VoicesortError } from '../errors.js';
-import { type Matrix, row } from '../numeric/matrix.js';
-import { copy } from '../numeric/signal.js';
-import { normaliseRows } from '../numeric/vector.js';
-import { mix, Random } from '../random.js';
+import type { Matrix } from '../numeric/matrix.js';
+import { Random } from '../random.js';
 import type { Arena } from '../runtime/arena.js';
 import type { Engine } from '../runtime/engine.js';
 import type { Block } from '../runtime/task.js';
@@ -14,12 +12,15 @@ import type { Grouping, SpeakerCount } from './grouping.js';
 import type { Partition } from './groups.js';
 import { renumber } from './members.js';
 import type { Outcome } from './refine.js';
+import { paddedWidth, unitRows } from './rows.js';
 import { clusterAndSubdivide } from './subdivide.js';
 import { isLedByPitch, VIEW_SAMPLE } from './view-choice.js';
 
 export interface GroupOptions extends SpeakerCount {
   /** Per row, the index of its name, or −1. Labels below the number of names are those names. */
   known?: Int32Array;
+  /** The number of names, if some are on no row. */
+  names?: number;
   /** Per row, how far its name can be trusted, from 0 to 1. It keeps the name, but counts for less as an example. */
   knownWeights?: Float32Array;
   /** Per row, its seconds of speech. Without it, or at 0, a clip counts as long. */
@@ -29,7 +30,7 @@ export interface GroupOptions extends SpeakerCount {
   exact?: boolean;
 }
 
-/** Some rows of the vectors, and the columns on which to compare them. */
+/** Some rows of the vectors in random order, and the columns on which to compare them. */
 export interface Pass {
   rows: Int32Array;
   view: Block;
@@ -44,30 +45,6 @@ interface Sorted {
 
 /** Comparisons per query in a neighbour search. */
 const BUDGET = 6144;
-const MOST_ROWS = 2 ** 24;
-
-/** Shuffles rows by a hash of their values, so that neither the order nor the names of clips can decide a tie. */
-function inOwnOrder({ cols, data }: Matrix, rows: Int32Array): Int32Array {
-  const bits = new Int32Array(data.buffer, data.byteOffset, data.length);
-  const keys = new Float64Array(rows.length);
-  for (let place = 0; place < rows.length; place++) {
-    let hash = 0;
-    for (let at = rows[place] * cols, end = at + Math.min(cols, 32); at < end; at++)
-      hash = (Math.imul(hash, 31) + bits[at]) | 0;
-    keys[place] = (mix(hash) >>> 3) * MOST_ROWS + place;
-  }
-  keys.sort();
-  return rows.map((_, i) => rows[keys[i] % MOST_ROWS]);
-}
-
-const paddedWidth = ({ from, to }: Block): number => 8 * Math.ceil((to - from) / 8);
-
-function unitRows(arena: Arena, vectors: Matrix, rows: Int32Array, view: Block): Matrix {
-  const out = arena.matrix(rows.length, paddedWidth(view));
-  for (let i = 0; i < rows.length; i++) copy(arena, row(vectors, rows[i]).subarray(view.from, view.to), row(out, i));
-  normaliseRows(arena, out);
-  return out;
-}
 
 /** Sorts on the steady view alone where the main one would mislead. The rows are in random order. */
 function withBestView(arena: Arena, vectors: Matrix, pass: Pass): Pass {
@@ -119,7 +96,7 @@ async function assessAll(labels: Int32Array, passes: readonly Sorted[]): Promise
   return grouping;
 }
 
-/** Each pass adds rows, on weaker evidence, to the groups of the one before, and the last has all the rows. */
+/** Each pass adds rows, on weaker evidence, to the groups of the one before, and the last has all that count. */
 export async function clusterPasses(
   engine: Engine,
   vectors: Matrix,
@@ -127,14 +104,15 @@ export async function clusterPasses(
   options: GroupOptions,
 ): Promise<Grouping> {
   const { known = new Int32Array(vectors.rows).fill(-1), speech, seed = 0 } = options;
-  const names = 1 + known.reduce((most, name) => Math.max(most, name), -1);
-  const range = countRange(options, names, known.filter((name) => name < 0).length);
+  const names = options.names ?? 1 + known.reduce((most, name) => Math.max(most, name), -1);
+  const all = passes.at(-1)?.rows ?? new Int32Array(0);
+  const range = countRange(options, names, all.filter((i) => known[i] < 0).length);
   const labels = known.map((name, i) => (name < 0 ? names + i : name));
   const placed = known.map((name) => Number(name >= 0));
   return engine.arena.scopeAsync(async (arena) => {
     const done: Sorted[] = [];
     for (const pass of passes) {
-      const { rows, view, steady } = withBestView(arena, vectors, { ...pass, rows: inOwnOrder(vectors, pass.rows) });
+      const { rows, view, steady } = withBestView(arena, vectors, pass);
       const pick = (values: Int32Array): Int32Array => rows.map((i) => values[i]);
       const partition: Partition = {
         engine,
@@ -146,7 +124,7 @@ export async function clusterPasses(
         ),
         names: pick(known),
         pinned: pick(placed),
-        fewest: (range[0] * rows.length) / vectors.rows,
+        fewest: (range[0] * rows.length) / all.length,
         budget: options.exact ? Infinity : BUDGET,
         random: new Random(seed),
       };
@@ -157,7 +135,7 @@ export async function clusterPasses(
           steady && unitRows(arena, vectors, rows, steady),
         ),
       );
-      if (rows.length === vectors.rows) await honourCount(partition, outcome.threshold, ...range);
+      if (rows.length === all.length) await honourCount(partition, outcome.threshold, ...range);
       done.push({ rows, partition, outcome });
       record(labels, { rows, partition, outcome }, names);
       for (const index of rows) placed[index] = 1;

@@ -15,7 +15,7 @@ const NEIGHBOURS = 8;
 const PACE = 1 / 4;
 
 /** What the squared error grows by when two groups, given by their sums' products, become one. */
-function wardCost(sizeA: number, squareA: number, sizeB: number, squareB: number, product: number): number {
+export function wardCost(sizeA: number, squareA: number, sizeB: number, squareB: number, product: number): number {
   return squareA / sizeA + squareB / sizeB - (squareA + squareB + 2 * product) / (sizeA + sizeB);
 }
 

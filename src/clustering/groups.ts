@@ -39,10 +39,22 @@ export interface Groups {
   pinned: Int32Array;
 }
 
+export function sumsOf(arena: Arena, vectors: Matrix, labels: Int32Array, count: number): Matrix {
+  const sums = arena.matrix(count, vectors.cols);
+  for (let i = 0; i < labels.length; i++) addToRow(arena, sums, labels[i], vectors, i);
+  return sums;
+}
+
 /** Renumbers the labels from 0, and sums each group. */
 export function groupsOf(
   arena: Arena,
-  { points, labels, reliability, names, pinned }: Partition,
+  {
+    points,
+    labels,
+    reliability,
+    names,
+    pinned,
+  }: Pick<Partition, 'points' | 'labels' | 'reliability' | 'names' | 'pinned'>,
   threshold: Threshold,
 ): Groups {
   const count = renumber(labels);

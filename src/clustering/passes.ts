@@ -4,8 +4,10 @@ import type { Calibration } from '../embedding/embedder.js';
 import type { Matrix } from '../numeric/matrix.js';
 import type { Engine } from '../runtime/engine.js';
 import { clusterPasses, type GroupOptions, type Pass } from './cluster.js';
+import { findCopies } from './copies.js';
 import type { Grouping } from './grouping.js';
 import { identity } from './members.js';
+import { inOwnOrder } from './rows.js';
 
 /** Up to here, grouping is quickest on one thread. */
 const FEW_ROWS = 2000;
@@ -17,18 +19,37 @@ export interface VectorOptions extends Omit<GroupOptions, 'speech'> {
 }
 
 /** Wide-band clips are grouped on the whole spectrum. The others then join them, or not, on the telephone band. */
-function planPasses({ rows, cols }: Matrix, { calibration, clips }: VectorOptions): Pass[] {
-  const all = identity(rows);
-  const views = calibration?.views;
-  if (!views) return [{ rows: all, view: { from: 0, to: cols } }];
-  const wide = all.filter((i) => clips?.[i].bandwidth !== 'narrow');
-  const passes: Pass[] = [{ rows: wide, view: views.wide, steady: views.steady }];
-  return wide.length < all.length ? [...passes, { rows: all, view: views.narrow }] : passes;
+function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: VectorOptions): Pass[] {
+  const { wide = { from: 0, to: cols }, narrow, steady } = calibration?.views ?? {};
+  const first = narrow ? rows.filter((i) => clips?.[i].bandwidth !== 'narrow') : rows;
+  const passes: Pass[] = [{ rows: first, view: wide, steady }];
+  if (narrow && first.length < rows.length) passes.push({ rows, view: narrow });
+  return passes.filter((pass) => pass.rows.length > 0);
+}
+
+async function group(engine: Engine, vectors: Matrix, options: VectorOptions): Promise<Grouping> {
+  const { known = new Int32Array(vectors.rows).fill(-1), speakers, minSpeakers, clips } = options;
+  const order = inOwnOrder(vectors, identity(vectors.rows));
+  let originals = await findCopies(engine, vectors, order, known);
+  const distinct = new Set(originals.map((original) => (known[original] < 0 ? original : -1 - known[original])));
+  // So many speakers can be had only by parting copies.
+  if (distinct.size < (speakers ?? minSpeakers ?? 0)) originals = identity(vectors.rows);
+  const rows = order.filter((row) => originals[row] === row);
+  const how = { ...options, speech: clips?.map((clip) => clip.speech) };
+  const { labels, confidence, runnerUp } = await clusterPasses(
+    engine,
+    vectors,
+    planPasses(vectors, rows, options),
+    how,
+  );
+  return {
+    labels: originals.map((original) => labels[original]),
+    confidence: Float32Array.from(originals, (original) => confidence[original]),
+    runnerUp: originals.map((original) => runnerUp[original]),
+  };
 }
 
 export function groupVectors(engine: Engine, vectors: Matrix, options: VectorOptions = {}): Promise<Grouping> {
-  const passes = planPasses(vectors, options).filter(({ rows }) => rows.length > 0);
-  const speech = options.clips?.map((clip) => clip.speech);
-  const group = (): Promise<Grouping> => clusterPasses(engine, vectors, passes, { ...options, speech });
-  return vectors.rows <= FEW_ROWS ? engine.locally(group) : group();
+  const run = (): Promise<Grouping> => group(engine, vectors, options);
+  return vectors.rows <= FEW_ROWS ? engine.locally(run) : run();
 }

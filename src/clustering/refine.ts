@@ -6,7 +6,15 @@ import type { Partition } from './groups.js';
 import { identity, renumber, sizesOf } from './members.js';
 import { merge } from './merge.js';
 import { reassign } from './reassign.js';
-import { centringOf, effectiveCount, noiseOf, statisticsOf, typicalSimilarity, withinWhitening } from './statistics.js';
+import {
+  centringOf,
+  effectiveCount,
+  noiseOf,
+  offsetOf,
+  statisticsOf,
+  typicalSimilarity,
+  withinWhitening,
+} from './statistics.js';
 import { type Threshold, thresholdFor } from './threshold.js';
 import { type ThresholdTerms, TUNING } from './tuning.js';
 
@@ -82,6 +90,8 @@ export async function clusterView(partition: Partition, vectors: Matrix, steady?
 
   await settle(TUNING.cautious);
   const cores = labels.slice();
+  const reliability = partition.reliability.reduce((sum, value) => sum + value) / labels.length;
+  const offset = offsetOf(arena, vectors, cores, TUNING.unshared * reliability);
   await settle((TUNING.cautious + 1) / 2);
   let removed = 0;
   const priorOf = ({ typical }: Threshold): SpeakerPrior => priorFor(found.voices, noise, removed, typical);
@@ -90,7 +100,7 @@ export async function clusterView(partition: Partition, vectors: Matrix, steady?
     // The first centring shatters a lone voice, so only groups of several clips speak for more voices.
     const voices = round === 0 ? found.repeated : found.voices;
     const whitening = withinWhitening(arena, vectors, labels);
-    const share = centringOf(found, voices, TUNING.halfCentred);
+    const share = centringOf(found, voices, TUNING.halfCentred, offset);
     await adapt(engine, points, vectors, { mean: found.mean, share, whitening });
     removed = found.square * share * (2 - share);
     const threshold = fittedThreshold();

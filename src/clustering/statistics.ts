@@ -7,13 +7,12 @@ import { scatter } from '../numeric/scatter.js';
 import { addToRow, dot, normaliseRows, scale } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { beatsChance } from './evidence.js';
+import { sumsOf } from './groups.js';
 import { sizesOf } from './members.js';
 import { TUNING } from './tuning.js';
 
 /** A group counts as this many clips at most, so that a talkative speaker does not stand for the whole collection. */
 const FULL_VOICE = 8;
-/** Fewer groups than this may be one person's sessions. */
-const SEVERAL_VOICES = 3.5;
 const PRIOR_CLIPS = 10;
 /** Two unrelated vectors of most voice models have a cosine whose deviation is in this range. */
 const USUAL_NOISE = [0.075, 0.115];
@@ -74,12 +73,6 @@ export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array):
   };
 }
 
-function sumsOf(arena: Arena, vectors: Matrix, labels: Int32Array, count: number): Matrix {
-  const sums = arena.matrix(count, vectors.cols);
-  for (let i = 0; i < labels.length; i++) addToRow(arena, sums, labels[i], vectors, i);
-  return sums;
-}
-
 /** The mean similarity of a clip to the others in its group, drawn toward the usual by `prior` clips. */
 export function typicalSimilarity(arena: Arena, points: Matrix, labels: Int32Array, prior = PRIOR_CLIPS): number {
   const sizes = sizesOf(labels);
@@ -96,18 +89,21 @@ export function typicalSimilarity(arena: Arena, points: Matrix, labels: Int32Arr
 }
 
 /**
- * The share of the mean to take off. The mean of one voice is that voice, and stays. The mean of many is their channel,
- * and half of it goes at `half` voices. More goes if several distinct voices have much in common.
+ * The squared length that a shared channel adds to every vector. Such a channel makes one speaker's clips more alike
+ * than the model has them elsewhere, and a talkative speaker does not. `cores` are the surest groups.
  */
-export function centringOf({ square, spread }: Statistics, voices: number, half: number): number {
-  const share = voices ** 3 / (voices ** 3 + half ** 3);
-  // The part of the mean that so many unrelated voices would have by themselves.
-  const expected = spread / (voices - 1);
-  const isChannel =
-    voices >= SEVERAL_VOICES &&
-    spread > TUNING.distinct * square &&
-    square - expected > TUNING.alike * (square + spread);
-  return isChannel ? Math.max(share, 1 - Math.sqrt(expected / square)) : share;
+export function offsetOf(arena: Arena, vectors: Matrix, cores: Int32Array, expected: number): number {
+  const similarity = typicalSimilarity(arena, vectors, cores, 1);
+  return Math.max(0, (similarity - expected) / (1 - expected));
+}
+
+/**
+ * The share of the mean to take off. The mean of one voice is that voice, and stays. The mean of many is their channel,
+ * and half of it goes at `half` voices. However few they are, the `offset` goes.
+ */
+export function centringOf({ square }: Statistics, voices: number, half: number, offset = 0): number {
+  const byOffset = 1 - Math.sqrt(Math.max(TUNING.leastKept, 1 - offset / Math.max(square, 1e-9)));
+  return Math.max(voices ** 3 / (voices ** 3 + half ** 3), byOffset);
 }
 
 /**

@@ -45,8 +45,9 @@ export const TUNING = {
   firstCentring: 0.77,
   halfCentred: 5.2,
   steadyHalfCentred: 20.1,
-  /** Voices whose mean cosine is above this share a channel. */
-  alike: 0.28,
+  /** Long clips in the surest groups are this alike, unless they share a channel. */
+  unshared: 0.55,
+  leastKept: 0.05,
   /** The least variance between voices, against their mean's squared length. */
   distinct: 0.7,
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */

@@ -5,13 +5,7 @@ import type { ExtractorRequest } from '../speech/scan/extractor.js';
 /** What clustering needs to know of a model's vectors. It is empty for a model of which nothing is known. */
 export interface Calibration {
   /** The columns to compare between wide-band clips, between any two clips, and between whole groups. */
-  views?: Record<'wide' | 'narrow' | 'steady', Block>;
-}
-
-/** The two halves of the clip whose vector is in `row`, each with its seconds of speech. */
-export interface Halves {
-  row: number;
-  parts: { vector: Float32Array; speech: number }[];
+  views?: Partial<Record<'wide' | 'narrow' | 'steady', Block>>;
 }
 
 export interface Embedder {

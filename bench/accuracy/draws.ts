@@ -1,0 +1,40 @@
+// Collections of many shapes, drawn from one labelled set.
+import { groupBy } from '#dist/files/identity.js';
+import { scoreLabels } from '#dist/metrics/scores.js';
+import type { Random } from '#dist/random.js';
+import type { Item } from './sets.js';
+
+export const bySpeaker = (items: readonly Item[]): Item[][] => [...groupBy(items, ({ speaker }) => speaker).values()];
+
+export function sample<T>(random: Random, values: readonly T[], count: number): T[] {
+  return Array.from(random.permutation(values.length).subarray(0, count), (i) => values[i]);
+}
+
+export const mostTalkative = (items: readonly Item[]): Item[] =>
+  bySpeaker(items).reduce((most, own) => (own.length > most.length ? own : most));
+
+export const atMost = (random: Random, items: readonly Item[], clips: number): Item[] =>
+  bySpeaker(items).flatMap((own) => sample(random, own, clips));
+
+function some(random: Random, items: readonly Item[], speakers: number): Item[] {
+  const repeated = bySpeaker(items).filter(({ length }) => length >= 5);
+  return sample(random, repeated, speakers).flat();
+}
+
+/** Each shape, and its weight in a fit. */
+export const SHAPES: Record<string, [weight: number, draw: (random: Random, items: readonly Item[]) => Item[]]> = {
+  most: [5, (random, items) => sample(random, items, Math.min(600, 0.85 * items.length))],
+  talkative: [1, (random, items) => atMost(random, mostTalkative(items), 150)],
+  one: [0.5, (random, items) => atMost(random, some(random, items, 1), 60)],
+  two: [0.7, (random, items) => atMost(random, some(random, items, 2), 60)],
+  five: [1, (random, items) => atMost(random, some(random, items, 5), 40)],
+  brief: [1.3, (random, items) => atMost(random, items, 5)],
+  twenty: [0.5, (random, items) => sample(random, items, 20)],
+};
+
+/** The adjusted Rand index. It says nothing of one speaker, who gets the share of the clips in the largest group. */
+export function quality(labels: Int32Array, items: readonly Item[]): number {
+  const speakers = items.map(({ speaker }) => speaker);
+  if (new Set(speakers).size > 1) return scoreLabels(labels, speakers).adjustedRandIndex;
+  return Math.max(...[...groupBy(labels, (label) => label).values()].map(({ length }) => length)) / labels.length;
+}
