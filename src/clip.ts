@@ -92,6 +92,8 @@ export interface CutOptions extends ScanOptions {
 }
 
 export const OK = 'ok';
+export const NOT_SPEECH = 'not speech: music or noise';
+export const SEVERAL_VOICES = 'several voices: use `voicesort diarize`';
 /** The status of a clip that a person gave to nobody. It stays out of later results. */
 export const LEFT_OUT = 'left out in the report';
 

@@ -1,2 +1,4 @@
 export * from './deltas';
+export * from './dense';
 export * from './frames';
+export * from './layers';

@@ -1,31 +1,56 @@
 // From what `--model` says, or from the id that stored vectors carry, to an embedder.
+import { readFileSync } from 'node:fs';
+import { readModel } from '../formats/safetensors.js';
 import type { Engine } from '../runtime/engine.js';
 import { packageFile } from '../runtime/package.js';
 import type { Calibration, Embedder } from './embedder.js';
-import { VIEWS } from './ivector/views.js';
+
+/** What `models/NAME.json` says of a bundled model. */
+export interface Card {
+  id: string;
+  /** Beside the card. */
+  file: string;
+  calibration: Calibration;
+}
 
 /** The first is the default. A released model stays for good, since users hold its vectors. */
-export const BUNDLED = [{ name: 'ivector', id: 'cad022f40b6ddba0', file: 'models/default.safetensors' }];
+export const BUNDLED = ['ivector'];
 
 /** The ids of all other kinds of model start with the kind's name. */
 const IVECTOR_ID = /^[0-9a-f]{16}$/;
 
+export const cardFile = (name: string): string => packageFile(`models/${name}.json`);
+export const cardOf = (name: string): Card => JSON.parse(readFileSync(cardFile(name), 'utf8'));
+
 /** `model` is a bundled model's name or a file's path. */
-export async function loadEmbedder(engine: Engine, model = BUNDLED[0].name): Promise<Embedder> {
+export async function loadEmbedder(engine: Engine, model = BUNDLED[0]): Promise<Embedder> {
   if (/\.onnx$/i.test(model)) return (await import('./onnx/embedder.js')).loadOnnxEmbedder(engine, model);
-  const bundled = BUNDLED.find(({ name }) => name === model);
-  const path = bundled ? packageFile(bundled.file) : model;
-  return (await import('./ivector/embedder.js')).loadIvectorEmbedder(engine, path);
+  const path = BUNDLED.includes(model) ? packageFile(`models/${cardOf(model).file}`) : model;
+  const file = await readModel<never>(path, 'auto', 'neural');
+  const embedder =
+    file.kind === 'neural'
+      ? (await import('./neural/embedder.js')).neuralEmbedder(engine.arena, file)
+      : (await import('./ivector/embedder.js')).ivectorEmbedder(engine.arena, file);
+  return { ...embedder, calibration: calibrationOf(embedder.id) };
+}
+
+const detectors = new WeakMap<Engine, Promise<Embedder>>();
+
+/** A network that can find speech and turns: `embedder`'s own if it is one, or else the bundled one. */
+export async function loadDetector(engine: Engine, embedder: Embedder): Promise<unknown> {
+  if (embedder.extractor.id === 'neuralExtractor') return embedder.extractor.settings;
+  const bundled = detectors.get(engine) ?? loadEmbedder(engine, 'neural');
+  detectors.set(engine, bundled);
+  return (await bundled).extractor.settings;
 }
 
 /** The name of the bundled model that has this id, if one does. */
 export function bundledName(id?: string): string | undefined {
-  return BUNDLED.find((model) => model.id === id)?.name;
+  return BUNDLED.find((name) => cardOf(name).id === id);
 }
 
-/** For stored vectors whose model was not given. Other programs' vectors have no id. */
-export async function calibrationOf(engine: Engine, id = ''): Promise<Calibration> {
-  if (IVECTOR_ID.test(id)) return { views: VIEWS };
-  const name = bundledName(id);
-  return name ? (await loadEmbedder(engine, name)).calibration : {};
+/** A model that was trained anew shares the calibration of the bundled one of its kind. Other programs' have none. */
+export function calibrationOf(id = ''): Calibration {
+  const kind = IVECTOR_ID.test(id) ? 'ivector' : id.split('-')[0];
+  return BUNDLED.includes(kind) ? cardOf(kind).calibration : {};
 }

@@ -7,7 +7,7 @@ import { messageOf, VoicesortError } from '../errors.js';
 const FORMAT = 'voicesort';
 /** Raise it when an older release could not use a new file correctly. */
 const VERSION = 1;
-const TYPES = { F32: Float32Array, I16: Int16Array };
+const TYPES = { F32: Float32Array, I16: Int16Array, I8: Int8Array };
 
 export interface Tensor<Data = Float32Array | Int16Array> {
   shape: number[];
@@ -23,11 +23,13 @@ export interface ModelContents<Settings> {
 
 /** A model file that passed its checks. Tensors are views of the file's bytes, not arena arrays. */
 export interface ModelFile<Settings> {
+  kind: string;
   settings: Settings;
   /** Hex SHA-256 of the settings, layout and weights; it identifies the model. */
   checksum: string;
   f32(name: string): Tensor<Float32Array>;
   i16(name: string): Tensor<Int16Array>;
+  i8(name: string): Tensor<Int8Array>;
 }
 
 interface Entry {
@@ -60,15 +62,15 @@ export function encodeModel<Settings>({ kind, settings, tensors }: ModelContents
   return Buffer.concat([header, body]);
 }
 
-export async function readModel<Settings>(path: string, kind: string): Promise<ModelFile<Settings>> {
+export async function readModel<Settings>(path: string, ...kinds: string[]): Promise<ModelFile<Settings>> {
   const bytes = await readFile(path).catch((cause: unknown) => {
     throw new VoicesortError(`cannot read the model ${path}: ${messageOf(cause)}`, { cause });
   });
-  return decodeModel(bytes, kind, path);
+  return decodeModel(bytes, kinds, path);
 }
 
-/** `name` is what error messages call the file. */
-export function decodeModel<Settings>(bytes: Uint8Array, kind: string, name: string): ModelFile<Settings> {
+/** `name` is what error messages call the file. The first of the `kinds` is the method's name. */
+export function decodeModel<Settings>(bytes: Uint8Array, kinds: string | string[], name: string): ModelFile<Settings> {
   const refuse = (reason: string): VoicesortError => new VoicesortError(`${name} ${reason}`);
   const parts = split(bytes);
   if (!parts) throw refuse('is damaged or not a model file: it has no safetensors header');
@@ -82,7 +84,9 @@ export function decodeModel<Settings>(bytes: Uint8Array, kind: string, name: str
   if (metadata.sha256 !== checksumOf(metadata.settings, entries, body)) {
     throw refuse('is damaged: its checksum does not match; copy or train it again');
   }
-  if (metadata.kind !== kind) throw refuse(`is a model for --method ${metadata.kind}, not for --method ${kind}`);
+  const { kind } = metadata;
+  const accepted = [kinds].flat();
+  if (!accepted.includes(kind)) throw refuse(`is a model for --method ${kind}, not for --method ${accepted[0]}`);
 
   const tensor = <Data>(key: string, dtype: Entry['dtype']): Tensor<Data> => {
     if (entries[key]?.dtype !== dtype) throw refuse(`has no ${dtype} tensor "${key}"; train it again`);
@@ -94,10 +98,12 @@ export function decodeModel<Settings>(bytes: Uint8Array, kind: string, name: str
     };
   };
   return {
+    kind,
     settings: JSON.parse(metadata.settings),
     checksum: metadata.sha256,
     f32: (key) => tensor(key, 'F32'),
     i16: (key) => tensor(key, 'I16'),
+    i8: (key) => tensor(key, 'I8'),
   };
 }
 

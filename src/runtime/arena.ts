@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { instantiateSync } from '@assemblyscript/loader';
 import type * as Exports from '../../build/kernels.js';
 import { Heap, type Span } from './heap.js';
+import { packageFile } from './package.js';
 import { needingResources } from './trouble.js';
 
 /** Dense and row-major. Kernels need `data` to come from an arena. */
@@ -15,7 +16,8 @@ export type Kernels = typeof Exports;
 
 /** What a thread needs to join a run. */
 export interface Runtime {
-  module: WebAssembly.Module;
+  /** The kernels of a later module replace those of an earlier one. */
+  modules: WebAssembly.Module[];
   memory: WebAssembly.Memory;
 }
 
@@ -24,12 +26,18 @@ interface ViewType<T> {
   BYTES_PER_ELEMENT: number;
 }
 
-let compiled: WebAssembly.Module | undefined;
+let compiled: WebAssembly.Module[] | undefined;
+
+/** All the kernels, and faster twins of some where the runtime has relaxed SIMD. */
+function compile(): WebAssembly.Module[] {
+  const [all, relaxed] = ['kernels', 'relaxed'].map((name) => readFileSync(packageFile(`build/${name}.wasm`)));
+  return (WebAssembly.validate(relaxed) ? [all, relaxed] : [all]).map((bytes) => new WebAssembly.Module(bytes));
+}
 
 export function createRuntime(): Runtime {
-  compiled ??= new WebAssembly.Module(readFileSync(new URL('../../build/kernels.wasm', import.meta.url)));
+  compiled ??= compile();
   const memory = needingResources(() => new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: true }));
-  return { module: compiled, memory };
+  return { modules: compiled, memory };
 }
 
 /**
@@ -44,9 +52,9 @@ export class Arena {
     private readonly heap: Heap,
   ) {}
 
-  static create({ module, memory }: Runtime = createRuntime()): Arena {
-    const { exports } = instantiateSync<Kernels>(module, { env: { memory } });
-    return new Arena(exports, new Heap(memory));
+  static create({ modules, memory }: Runtime = createRuntime()): Arena {
+    const exports = modules.map((module) => instantiateSync<Kernels>(module, { env: { memory } }).exports);
+    return new Arena(Object.assign({}, ...exports), new Heap(memory));
   }
 
   /** An arena on the same memory whose arrays last until its own `release`. */

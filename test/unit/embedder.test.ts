@@ -2,11 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
-import { BUNDLED, loadEmbedder } from '../../src/embedding/models.js';
+import { BUNDLED, cardOf, loadEmbedder } from '../../src/embedding/models.js';
 import { embedSpans } from '../../src/embedding/spans.js';
 import { cluster, embed } from '../../src/index.js';
-import { row } from '../../src/numeric/matrix.js';
-import { embedHalves } from '../../src/pipeline/halves.js';
 import { withEngine } from '../../src/runtime/engine.js';
 import { prepareFilterbank } from '../../src/speech/filterbank.js';
 import { extractFrames } from '../../src/speech/frames.js';
@@ -17,8 +15,8 @@ import { folderWith } from '../support/files.js';
 
 const IVECTOR = { threads: 1, model: 'ivector' };
 
-test.each(BUNDLED)('the bundled model $name has the id that its table gives', async ({ name, id }) => {
-  expect((await withEngine({}, (engine) => loadEmbedder(engine, name))).id).toBe(id);
+test.each(BUNDLED)('the bundled model %s has the id that its card gives', async (name) => {
+  expect((await withEngine({}, (engine) => loadEmbedder(engine, name))).id).toBe(cardOf(name).id);
 });
 
 test('stored vectors choose their bundled model for new audio', async () => {
@@ -58,22 +56,3 @@ test('many overlapping spans each get the vector that they would get alone', () 
     expect(await embedSpans(arena, extractor, stretch, [spans[35]])).toEqual([vectors[35]]);
     expect(vectors[0]).not.toEqual(vectors[35]);
   }));
-
-test('halves come from an eighth of the audio, whatever its order, and are nearest to their own voice', async () => {
-  const audio = Array.from({ length: 16 }, (_, i) => ({ samples: synthesise(VOICES[i % 2], i, 4), sampleRate: 16000 }));
-  const halvesOf = async (order) => {
-    const embedded = await embed(order, IVECTOR);
-    const sources = order.map((samples, i) => ({ path: String(i), audio: samples }));
-    const halves = await withEngine({ threads: 1 }, async (engine) =>
-      embedHalves(engine, await loadEmbedder(engine, 'ivector'), embedded, sources),
-    );
-    for (const { row: own, parts } of halves) {
-      const score = (at) => parts[0].vector.reduce((sum, x, j) => sum + x * row(embedded.vectors, at)[j], 0);
-      expect(score(own)).toBeGreaterThan(score(own ^ 1));
-    }
-    return halves.map(({ parts }) => parts);
-  };
-  const halves = await halvesOf(audio);
-  expect(halves).toHaveLength(2);
-  expect(await halvesOf(audio.toReversed())).toEqual(halves);
-});

@@ -1,15 +1,11 @@
-import type { Engine } from '../../runtime/engine.js';
+import type { ModelFile } from '../../formats/safetensors.js';
+import type { Arena } from '../../runtime/arena.js';
 import type { Embedder } from '../embedder.js';
-import { loadIvectorModel } from './model.js';
-import { VALUES, VIEWS } from './views.js';
+import type { FeatureSettings } from './features.js';
+import { ivectorModelOf } from './model.js';
+import { VALUES } from './views.js';
 
-export async function loadIvectorEmbedder(engine: Engine, path: string): Promise<Embedder> {
-  const model = await loadIvectorModel(engine, path);
-  return {
-    id: model.id,
-    dimension: VALUES,
-    shortest: 0.1,
-    calibration: { views: VIEWS },
-    extractor: { id: 'ivectorExtractor', settings: model },
-  };
+export function ivectorEmbedder(arena: Arena, file: ModelFile<FeatureSettings>): Omit<Embedder, 'calibration'> {
+  const model = ivectorModelOf(arena, file);
+  return { id: model.id, dimension: VALUES, shortest: 0.1, extractor: { id: 'ivectorExtractor', settings: model } };
 }

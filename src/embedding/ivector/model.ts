@@ -1,10 +1,9 @@
 // The i-vector model, and its place in a model file.
 
-import { encodeModel, readModel, type Tensor } from '../../formats/safetensors.js';
+import { encodeModel, type ModelFile, type Tensor } from '../../formats/safetensors.js';
 import type { Matrix } from '../../numeric/matrix.js';
 import { emptyQuantised, type PackedRows, type Quantised } from '../../numeric/quantised.js';
 import type { Arena } from '../../runtime/arena.js';
-import type { Engine } from '../../runtime/engine.js';
 import { createFrontEnd, type FeatureSettings, type FrontEnd } from './features.js';
 import { type Aligner, type Background, createAligner, packSubspace, type Subspace } from './ivector.js';
 import { type Projection, VIEW_NAMES } from './views.js';
@@ -47,8 +46,7 @@ export function encodeIvectorModel({ settings, bands, projection }: IvectorWeigh
   return encodeModel({ kind: KIND, settings, tensors });
 }
 
-export async function loadIvectorModel({ arena }: Engine, path: string): Promise<IvectorModel> {
-  const file = await readModel<FeatureSettings>(path, KIND);
+export function ivectorModelOf(arena: Arena, file: ModelFile<FeatureSettings>): IvectorModel {
   const matrix = (name: string): Matrix => {
     const { shape, data } = file.f32(name);
     return arena.matrix(shape[0], data.length / shape[0], data);

@@ -1,0 +1,158 @@
+// A dense layer with int8 weights. Each input row is rounded to 0–127 on its own scale, so the sums are exact integers.
+// This file is compiled twice: with relaxed SIMD it multiplies 16 bytes at a time, and without it 8 words. Both give
+// the same bits.
+
+/** Bytes per weight and per rounded input. */
+const SIZE: usize = ASC_FEATURE_RELAXED_SIMD ? 1 : 2;
+/** Bytes between the rounded rows of a strip. A constant lets one pointer serve all five. */
+const ROW: usize = 2112;
+
+/** Lays out `cols` rows of `depth` int8 weights in panels of 8 columns. `panels` has room for two bytes a weight. */
+export function pack_dense_i8(weights: usize, cols: i32, depth: i32, panels: usize): void {
+  const step = <usize>depth;
+  for (let j = 0; j < cols; j += 8, weights += 8 * step) {
+    for (let k: usize = 0; k < step; k += 4 / SIZE) {
+      for (let at = weights + k, end = at + 8 * step; at < end; at += step, panels += 4) {
+        if (ASC_FEATURE_RELAXED_SIMD) store<i32>(panels, load<i32>(at));
+        else store<i32>(panels, (<i32>load<i8>(at) & 0xffff) | ((<i32>load<i8>(at, 1)) << 16));
+      }
+    }
+  }
+}
+
+/** `length` is a multiple of 16. */
+export function sum_i8(x: usize, length: i32): i32 {
+  let sums = i32x4.splat(0);
+  for (const end = x + <usize>length; x < end; x += 16) {
+    sums = i32x4.add(sums, i32x4.extadd_pairwise_i16x8_s(i16x8.extadd_pairwise_i8x16_s(v128.load(x))));
+  }
+  sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
+  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+}
+
+function roundEight(x: usize, least: v128, factor: v128): v128 {
+  // Adding 1.5 · 2²³ leaves the rounded integer in the low bits.
+  const shift = f32x4.splat(12582912);
+  const low = f32x4.add(f32x4.mul(f32x4.sub(v128.load(x), least), factor), shift);
+  const high = f32x4.add(f32x4.mul(f32x4.sub(v128.load(x, 16), least), factor), shift);
+  return i16x8.narrow_i32x4_s(i32x4.sub(low, shift), i32x4.sub(high, shift));
+}
+
+/** Writes a row as `least + step · integer`, with those two floats at `range`. */
+function roundRow(x: usize, depth: i32, out: usize, range: usize): void {
+  const end = x + 4 * <usize>depth;
+  let least = v128.load(x);
+  let most = least;
+  for (let at = x; at < end; at += 64) {
+    const a = v128.load(at);
+    const b = v128.load(at, 16);
+    const c = v128.load(at, 32);
+    const d = v128.load(at, 48);
+    least = f32x4.pmin(least, f32x4.pmin(f32x4.pmin(a, b), f32x4.pmin(c, d)));
+    most = f32x4.pmax(most, f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d)));
+  }
+  least = f32x4.pmin(least, v128.shuffle<f32>(least, least, 2, 3, 0, 1));
+  least = f32x4.pmin(least, v128.shuffle<f32>(least, least, 1, 0, 3, 2));
+  most = f32x4.pmax(most, v128.shuffle<f32>(most, most, 2, 3, 0, 1));
+  most = f32x4.pmax(most, v128.shuffle<f32>(most, most, 1, 0, 3, 2));
+  const step = f32x4.pmax(f32x4.div(f32x4.sub(most, least), f32x4.splat(127)), f32x4.splat(1e-20));
+  v128.store32_lane(range, least, 0);
+  v128.store32_lane(range + 4, step, 0);
+  const factor = f32x4.div(f32x4.splat(1), step);
+  for (; x < end; x += 64, out += 16 * SIZE) {
+    const low = inline.always(roundEight(x, least, factor));
+    const high = inline.always(roundEight(x + 32, least, factor));
+    if (ASC_FEATURE_RELAXED_SIMD) v128.store(out, i8x16.narrow_i16x8_s(low, high));
+    else {
+      v128.store(out, low);
+      v128.store(out, high, 16);
+    }
+  }
+}
+
+function multiplyAdd(weights: v128, inputs: v128, sums: v128): v128 {
+  if (ASC_FEATURE_RELAXED_SIMD) return i32x4.relaxed_dot_i8x16_i7x16_add_s(weights, inputs, sums);
+  return i32x4.add(sums, i32x4.dot_i16x8_s(weights, inputs));
+}
+
+function finishFour(sums: v128, range: usize, columns: usize, floor: v128, residual: bool, out: usize): void {
+  const scaled = f32x4.mul(f32x4.convert_i32x4_s(sums), f32x4.mul(v128.load32_splat(range, 4), v128.load(columns)));
+  const offset = f32x4.add(f32x4.mul(v128.load32_splat(range), v128.load(columns, 32)), v128.load(columns, 64));
+  const value = f32x4.pmax(f32x4.add(scaled, offset), floor);
+  v128.store(out, residual ? f32x4.add(value, v128.load(out)) : value);
+}
+
+function finishRow(low: v128, high: v128, range: usize, columns: usize, floor: v128, residual: bool, out: usize): void {
+  inline.always(finishFour(low, range, columns, floor, residual, out));
+  inline.always(finishFour(high, range, columns + 16, floor, residual, out + 16));
+}
+
+/**
+ * out = max(x · weightsᵀ + bias, least), or out += that if `residual`. Rows of `x` are `xStep` bytes apart and may
+ * overlap. `depth` is a multiple of 16 up to 1,056, and `cols` of 8. Per panel, `columns` holds 8 scales, 8 sums of the
+ * scaled weights and 8 biases. `strip` is 12 KiB of scratch space.
+ */
+export function dense_i8_5x8(
+  x: usize,
+  xStep: usize,
+  rows: i32,
+  depth: i32,
+  panels: usize,
+  columns: usize,
+  cols: i32,
+  least: f32,
+  residual: bool,
+  out: usize,
+  strip: usize,
+): void {
+  const ranges = strip + 5 * ROW;
+  const end = strip + SIZE * <usize>depth;
+  const outStep: usize = 4 * <usize>cols;
+  for (let i = 0; i < rows; i += 5, out += 5 * outStep) {
+    const height = min(5, rows - i);
+    for (let r: usize = 0; r < <usize>height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
+    let panel = panels;
+    for (let j: usize = 0; j < outStep; j += 32) {
+      let c00 = i32x4.splat(0);
+      let c01 = c00;
+      let c10 = c00;
+      let c11 = c00;
+      let c20 = c00;
+      let c21 = c00;
+      let c30 = c00;
+      let c31 = c00;
+      let c40 = c00;
+      let c41 = c00;
+      let p = strip;
+      do {
+        const b0 = v128.load(panel);
+        const b1 = v128.load(panel, 16);
+        let a = v128.load32_splat(p);
+        c00 = inline.always(multiplyAdd(b0, a, c00));
+        c01 = inline.always(multiplyAdd(b1, a, c01));
+        a = v128.load32_splat(p, ROW);
+        c10 = inline.always(multiplyAdd(b0, a, c10));
+        c11 = inline.always(multiplyAdd(b1, a, c11));
+        a = v128.load32_splat(p, 2 * ROW);
+        c20 = inline.always(multiplyAdd(b0, a, c20));
+        c21 = inline.always(multiplyAdd(b1, a, c21));
+        a = v128.load32_splat(p, 3 * ROW);
+        c30 = inline.always(multiplyAdd(b0, a, c30));
+        c31 = inline.always(multiplyAdd(b1, a, c31));
+        a = v128.load32_splat(p, 4 * ROW);
+        c40 = inline.always(multiplyAdd(b0, a, c40));
+        c41 = inline.always(multiplyAdd(b1, a, c41));
+        p += 4;
+        panel += 32;
+      } while (p !== end);
+      const own = columns + 3 * j;
+      const at = out + j;
+      const floor = f32x4.splat(least);
+      inline.always(finishRow(c00, c01, ranges, own, floor, residual, at));
+      if (height > 1) inline.always(finishRow(c10, c11, ranges + 8, own, floor, residual, at + outStep));
+      if (height > 2) inline.always(finishRow(c20, c21, ranges + 16, own, floor, residual, at + 2 * outStep));
+      if (height > 3) inline.always(finishRow(c30, c31, ranges + 24, own, floor, residual, at + 3 * outStep));
+      if (height > 4) inline.always(finishRow(c40, c41, ranges + 32, own, floor, residual, at + 4 * outStep));
+    }
+  }
+}

@@ -1,0 +1,76 @@
+// The bundled network, and its place in a model file. `training/export.py` writes it.
+import type { ModelFile } from '../../formats/safetensors.js';
+import { type Dense, packDense } from '../../numeric/layers.js';
+import { emptyQuantised, type PackedRows, packRows } from '../../numeric/quantised.js';
+import type { Arena } from '../../runtime/arena.js';
+import type { FilterbankSettings } from '../../speech/settings.js';
+
+export interface NeuralSettings {
+  filterbank: FilterbankSettings;
+  /** One per residual block. */
+  dilations: number[];
+  detectorDilations: number[];
+  /** The timbre network's share of a vector's squared length. */
+  timbreShare: number;
+}
+
+export interface ResidualBlock {
+  /** Three rows. */
+  taps: Float32Array;
+  dilation: number;
+  layer: Dense;
+}
+
+/** A layer after the pooling. It runs once per clip, on inputs that differ too finely for 7 bits. */
+export interface Projection {
+  weights: PackedRows;
+  bias: Float32Array;
+}
+
+/** Laid out for the kernels. */
+export interface NeuralModel extends Pick<NeuralSettings, 'filterbank' | 'timbreShare'> {
+  first: Dense;
+  stem: Dense;
+  blocks: ResidualBlock[];
+  top: Dense;
+  hidden: Projection;
+  voice: Projection;
+  timbre: { first: Dense; second: Dense; out: Projection };
+  detector: { stem: Dense; blocks: ResidualBlock[]; out: Dense };
+}
+
+export function neuralModelOf(arena: Arena, file: ModelFile<NeuralSettings>): NeuralModel {
+  const floats = (name: string): Float32Array => {
+    const { data } = file.f32(name);
+    return arena.matrix(1, data.length, data).data;
+  };
+  const dense = (name: string): Dense =>
+    packDense(arena, file.i8(`${name}.weights`).data, file.f32(`${name}.scales`).data, file.f32(`${name}.bias`).data);
+  const blocks = (name: string, dilations: number[]): ResidualBlock[] =>
+    dilations.map((dilation, i) => ({ taps: floats(`${name}.${i}.taps`), dilation, layer: dense(`${name}.${i}`) }));
+  const projection = (name: string): Projection =>
+    arena.scope((scratch) => {
+      const { shape, data } = file.i16(`${name}.weights`);
+      const rows = emptyQuantised(scratch, shape[0], shape[1]);
+      rows.values.set(data);
+      rows.scales.set(file.f32(`${name}.scales`).data);
+      return { weights: packRows(arena, rows), bias: floats(`${name}.bias`) };
+    });
+  const { filterbank, timbreShare, dilations, detectorDilations } = file.settings;
+  return {
+    filterbank,
+    timbreShare,
+    first: dense('first'),
+    stem: dense('stem'),
+    blocks: blocks('blocks', dilations),
+    top: dense('top'),
+    hidden: projection('hidden'),
+    voice: projection('voice'),
+    timbre: { first: dense('timbre.first'), second: dense('timbre.second'), out: projection('timbre.out') },
+    detector: {
+      stem: dense('detector.stem'),
+      blocks: blocks('detector.blocks', detectorDilations),
+      out: dense('detector.out'),
+    },
+  };
+}

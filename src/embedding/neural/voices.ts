@@ -1,0 +1,64 @@
+// Whether a clip holds more than one voice: its pieces are dealt to two sides in the way that sets them furthest apart,
+// and the sides are compared.
+import type { Matrix } from '../../numeric/matrix.js';
+import { dotRows, packRows } from '../../numeric/quantised.js';
+import type { Arena } from '../../runtime/arena.js';
+
+/** Steps to a piece. */
+export const PIECE_STEPS = 3;
+
+export const VOICES = {
+  /** Two sides of one voice are less alike than this once in a few hundred clips. */
+  threshold: 0.3,
+  /** The mean of this many pieces is half as like its voice as that of very many. */
+  halfPieces: 1.2,
+  /** Each side needs this many pieces, and this share of them. */
+  fewest: 2,
+  leastShare: 0.1,
+};
+
+/** Runs up to this long are tried as one side. In a longer clip the sides are then improved piece by piece. */
+const LONGEST_RUN = 12;
+const ROUNDS = 3;
+
+/** The cosine of the two sides' sums, over what two samples of one voice of these sizes would have. */
+function likeness({ rows, data }: Matrix, sides: Uint8Array, settings: typeof VOICES): number {
+  const sums = [0, 0, 0];
+  let size = 0;
+  for (let i = 0; i < rows; i++) {
+    size += sides[i];
+    for (let j = 0; j < rows; j++) sums[sides[i] + sides[j]] += data[i * rows + j];
+  }
+  if (Math.min(size, rows - size) < Math.max(settings.fewest, settings.leastShare * rows)) return Infinity;
+  const reliability = (count: number): number => count / (count + settings.halfPieces);
+  return sums[1] / 2 / Math.sqrt(sums[0] * sums[2] * reliability(size) * reliability(rows - size));
+}
+
+/** One round of 2-means, in which a piece goes with its neighbours. */
+function improved({ rows, data }: Matrix, sides: Uint8Array): Uint8Array {
+  const [products, squares] = [new Float64Array(2 * rows), [0, 0]];
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < rows; j++) products[2 * i + sides[j]] += data[i * rows + j];
+    squares[sides[i]] += products[2 * i + sides[i]];
+  }
+  const leaning = (i: number): number =>
+    products[2 * i + 1] / Math.sqrt(squares[1]) - products[2 * i] / Math.sqrt(squares[0]) || 0;
+  return sides.map((_, i) => Number(leaning(i - 1) + 2 * leaning(i) + leaning(i + 1) > 0));
+}
+
+/** The least likeness of two sides of the pieces, which are unit rows in order of time. */
+export function leastLikeness(arena: Arena, pieces: Matrix, settings = VOICES): number {
+  const { rows } = pieces;
+  const cosines = dotRows(arena, pieces, packRows(arena, pieces));
+  const isLong = rows > LONGEST_RUN;
+  const step = isLong ? Math.ceil(rows / LONGEST_RUN) : 1;
+  let least = Infinity;
+  for (let from = 0; from < rows; from += step) {
+    for (let to = from + settings.fewest; to <= (isLong ? from + settings.fewest : rows); to++) {
+      let sides: Uint8Array = new Uint8Array(rows).fill(1, from, to);
+      for (let round = 0; isLong && round < ROUNDS; round++) sides = improved(cosines, sides);
+      least = Math.min(least, likeness(cosines, sides, settings));
+    }
+  }
+  return least;
+}
