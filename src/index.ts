@@ -1,4 +1,5 @@
 export { type ClusterOptions, type ClusterResult, cluster } from './api/cluster.js';
+export { type DiarizeOptions, diarize } from './api/diarize.js';
 export { type EmbedOptions, type EmbedResult, embed } from './api/embed.js';
 export {
   type DiarizationEvaluation,

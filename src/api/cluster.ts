@@ -1,3 +1,4 @@
+import type { SpeakerCount } from '../clustering/grouping.js';
 import { UsageError } from '../errors.js';
 import type { Input } from '../inputs/inputs.js';
 import { type ClusterOptions, type ClusterResult, runCluster } from '../pipeline/cluster.js';
@@ -7,28 +8,27 @@ import { AUDIO_RULES, COUNT_RULES, checkOptions, oneOf, PATH, SEED, UNCHECKED } 
 
 export type { ClusterOptions, ClusterResult };
 
-const RULES = {
+/** The options of every command that gives clips speakers. */
+export const RESULT_RULES = {
   ...AUDIO_RULES,
   ...COUNT_RULES,
-  method: oneOf(...Object.keys(METHOD_OPTIONS)),
   known: UNCHECKED,
   output: PATH,
   format: oneOf(...FORMATS),
   report: PATH,
   seed: SEED,
-  ...PAPER_RULES,
 };
+const RULES = { ...RESULT_RULES, method: oneOf(...Object.keys(METHOD_OPTIONS)), ...PAPER_RULES };
 
 /** Groups clips by voice. Every clip gets a row; one that cannot be used has the reason in its `status`. */
 export async function cluster(input: Input | readonly Input[], options: ClusterOptions = {}): Promise<ClusterResult> {
-  checkClusterOptions(options);
+  checkOptions(options, RULES);
+  checkMethodOptions(METHOD_OPTIONS, options.method ?? 'auto', options);
+  checkCounts(options);
   return runCluster([input].flat(), options);
 }
 
-function checkClusterOptions(options: ClusterOptions): void {
-  checkOptions(options, RULES);
-  const { method = 'auto', speakers, minSpeakers, maxSpeakers } = options;
-  checkMethodOptions(METHOD_OPTIONS, method, options);
+export function checkCounts({ speakers, minSpeakers, maxSpeakers }: SpeakerCount): void {
   if (speakers && (minSpeakers || maxSpeakers)) {
     throw new UsageError('give either --speakers or its bounds, --min-speakers and --max-speakers');
   }

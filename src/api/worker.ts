@@ -2,12 +2,12 @@ import { loadEmbedder } from '../embedding/models.js';
 import { VoicesortError } from '../errors.js';
 import { statOf } from '../files/files.js';
 import { realPath } from '../files/paths.js';
-import { embeddedOf } from '../pipeline/embed-audio.js';
+import { embeddedOf, streamVectors } from '../pipeline/embed-audio.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { serve } from '../queue/serve.js';
 import { withEngine } from '../runtime/engine.js';
 import { version } from '../runtime/package.js';
-import { type Scanned, streamClips } from '../speech/scan/scan.js';
+import type { Scanned } from '../speech/scan/scan.js';
 import { serialise } from '../store/journal.js';
 import { checkOptions, PATH, UNCHECKED } from './options.js';
 
@@ -35,7 +35,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
       concurrency: engine.threads + 1,
       async embed(clips, scan) {
         const batches: Scanned<Float32Array>[][] = [];
-        await streamClips<Float32Array>(engine, clips, scan, model.extractor, (batch) => void batches.push(batch));
+        await streamVectors(engine, clips, scan, model, (batch) => void batches.push(batch));
         return serialise(embeddedOf(batches.flat(), model));
       },
       signal,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { EmbedOptions } from '../api/embed.js';
-import { addAudioFlags, addRunFlags, MODEL_FLAG, QUEUE_FLAG } from './flags.js';
+import { addAudioFlags, addRunFlags, MODEL_FLAG, QUEUE_FLAG, SPEAKERS_PER_FILE_FLAG } from './flags.js';
 import { withProgress } from './progress.js';
 import { printSummary, type Verbosity } from './summary.js';
 
@@ -11,6 +11,8 @@ export function addEmbed(program: Command): void {
     .argument('<input...>', 'files, folders, globs or lists of clips')
     .requiredOption('-o, --output <file.npy>', 'the vectors; their table goes to FILE.csv')
     .option('--shard <I/N>', 'take only share I of N, counting from 1')
+    .option('--turns', 'write one vector per turn, for diarize to link later')
+    .option(...SPEAKERS_PER_FILE_FLAG)
     .option(...MODEL_FLAG)
     .option(...QUEUE_FLAG);
   addRunFlags(addAudioFlags(command)).action(async (inputs: string[], flags: EmbedOptions & Verbosity) => {

@@ -9,7 +9,7 @@ export function numeric(text: string): number | string {
 export function addAudioFlags(command: Command): Command {
   return command
     .option('--segment <seconds>', 'cut recordings into clips with this much speech', numeric)
-    .option('--channel <mix|each|N>', 'mix the channels (default), take each as a clip, or take one', numeric);
+    .option(...CHANNEL_FLAG);
 }
 
 /** The flags of the commands that run for a while. */
@@ -20,8 +20,21 @@ export function addRunFlags(command: Command): Command {
     .option('-q, --quiet', 'print no progress bar and no summary');
 }
 
+export const CHANNEL_FLAG = [
+  '--channel <mix|each|N>',
+  'mix the channels (default), take each by itself, or take one',
+  numeric,
+] as const;
+export const SPEAKERS_PER_FILE_FLAG = [
+  '--speakers-per-file <n>',
+  'the number of speakers in each recording, such as 2 for calls',
+  numeric,
+] as const;
 export const THREADS_FLAG = ['--threads <n>', 'worker threads (default: one per core)', numeric] as const;
-export const MODEL_FLAG = ['--model <name|file>', 'ivector, a model from `voicesort train`, or FILE.onnx'] as const;
+export const MODEL_FLAG = [
+  '--model <name|file>',
+  'neural (default), ivector, a model from `voicesort train`, or FILE.onnx',
+] as const;
 export const QUEUE_FLAG = [
   '--queue <url>',
   'let `voicesort worker` processes embed the audio, through this Redis',

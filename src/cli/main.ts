@@ -4,6 +4,7 @@ import { messageOf, UsageError } from '../errors.js';
 import { version } from '../runtime/package.js';
 import { addCluster } from './cluster.js';
 import { addDemo } from './demo.js';
+import { addDiarize } from './diarize.js';
 import { addEmbed } from './embed.js';
 import { addEval } from './eval.js';
 import { addExport } from './export.js';
@@ -19,6 +20,7 @@ const program = new Command('voicesort')
   .configureOutput({ outputError: (text) => say(`voicesort: ${text.replace(/^error: /, '').trimEnd()}`) });
 
 addCluster(program);
+addDiarize(program);
 addEmbed(program);
 addTrain(program);
 addEval(program);

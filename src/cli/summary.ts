@@ -18,14 +18,18 @@ function grouped(value: number): string {
   return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
-export function printSummary(summary: Summary & { speakers?: number }, { quiet, profile }: Verbosity): void {
+export function printSummary(
+  summary: Summary & { speakers?: number },
+  { quiet, profile }: Verbosity,
+  noun = 'clip',
+): void {
   const { clips, skipped, speakers, duration, reasons } = summary;
   const seconds = process.uptime();
   if (!quiet) {
     const audio = duration > 0 ? `, ${(duration / 3600).toFixed(2)} hours` : '';
     const found = speakers === undefined ? '' : `, ${counted(speakers, 'speaker')}`;
     const speed = duration > 0 ? ` (${grouped(duration / seconds)} × real time)` : '';
-    say(`${counted(clips, 'clip')}${audio}${found}, ${grouped(skipped)} skipped, in ${formatTime(seconds)}${speed}`);
+    say(`${counted(clips, noun)}${audio}${found}, ${grouped(skipped)} skipped, in ${formatTime(seconds)}${speed}`);
     const common = Object.entries(reasons).sort(([, a], [, b]) => b - a);
     for (const [reason, count] of common.slice(0, MOST_REASONS)) say(`  ${grouped(count)} skipped: ${reason}`);
     if (common.length > MOST_REASONS) say(`  and ${counted(common.length - MOST_REASONS, 'other reason')}`);

@@ -15,6 +15,9 @@ const HEADINGS = {
   speech: 'speech',
   overlap: 'overlap',
   bandwidth: 'bandwidth',
+  localRecording: 'localrecording',
+  localSpeaker: 'localspeaker',
+  localPosterior: 'localposterior',
   row: 'row',
   fileStamp: 'filestamp',
 };

@@ -15,7 +15,7 @@ import type { AudioOptions } from './options.js';
 import { type Names, rowsOf } from './rows.js';
 import { type Summary, summarise } from './summary.js';
 
-export interface ClusterOptions extends AudioOptions, PaperParameters {
+export interface ClusterOptions extends Omit<AudioOptions, 'turns'>, PaperParameters {
   /** `auto` by default. */
   method?: 'auto' | PaperMethodName;
   /** Clips whose speakers have names already. */
@@ -34,8 +34,11 @@ export interface ClusterResult {
   summary: Summary & { speakers: number };
 }
 
-/** The stages of `cluster`, in order. */
-export async function runCluster(input: readonly Input[], options: ClusterOptions): Promise<ClusterResult> {
+/** The stages of `cluster`, in order. With `turns` they are those of `diarize`. */
+export async function runCluster(
+  input: readonly Input[],
+  options: ClusterOptions & AudioOptions,
+): Promise<ClusterResult> {
   const started = performance.now();
   const { output, format = formatOf(output), report, signal } = options;
   return withEngine(options, async (engine) => {
@@ -83,7 +86,7 @@ function* filesRead({ clips, vectorFiles, tables }: Inputs, options: ClusterOpti
 async function runMethod(
   engine: Engine,
   inputs: Inputs,
-  options: ClusterOptions,
+  options: ClusterOptions & AudioOptions,
   known?: Known,
 ): Promise<{ result: MethodResult; names?: Names }> {
   const { method = 'auto' } = options;

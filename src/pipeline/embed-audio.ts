@@ -1,4 +1,4 @@
-import { type Clip, type Embedded, OK, type ScanOptions, withRows } from '../clip.js';
+import { type Clip, type CutOptions, type Embedded, OK, withRows } from '../clip.js';
 import type { Embedder } from '../embedding/embedder.js';
 import { statOf } from '../files/files.js';
 import type { Settings } from '../queue/job.js';
@@ -9,8 +9,20 @@ import type { Journal } from '../store/journal.js';
 import { vectorStatus } from './collect.js';
 import type { AudioOptions } from './options.js';
 
-export function settingsOf(model: Embedder, { segment, channel = 'mix' }: ScanOptions): Settings {
-  return { model: model.id, version: version(), segment, channel };
+export function settingsOf(model: Embedder, { segment, turns, channel = 'mix' }: CutOptions): Settings {
+  return { model: model.id, version: version(), segment, turns, channel };
+}
+
+/** Hands over the vectors of clips, or of their segments or turns, batch by batch. */
+export async function streamVectors(
+  engine: Engine,
+  clips: readonly Clip[],
+  options: CutOptions,
+  model: Embedder,
+  onBatch: (batch: Scanned<Float32Array>[]) => void | Promise<void>,
+): Promise<void> {
+  if (!options.turns) return streamClips(engine, clips, options, model.extractor, onBatch);
+  return (await import('../diarization/stream.js')).streamTurns(engine, clips, options, model, onBatch);
 }
 
 /** Scanned clips with their vectors in plain memory, which is freed when they are done with. */
@@ -56,7 +68,7 @@ export async function embedAudio(
   }
   const local = clips.filter((clip) => !remote.has(clip) && !done.has(clip.path));
   await engine.stage('embed', () =>
-    streamClips<Float32Array>(engine, local, options, model.extractor, (batch) => keep(embeddedOf(batch, model))),
+    streamVectors(engine, local, options, model, (batch) => keep(embeddedOf(batch, model))),
   );
   return parts;
 }

@@ -15,7 +15,10 @@ import { embedAudio, settingsOf } from './embed-audio.js';
 import type { AudioOptions } from './options.js';
 import { type Summary, summarise } from './summary.js';
 
-export interface EmbedOptions extends AudioOptions {
+export interface EmbedOptions extends Omit<AudioOptions, 'turns'> {
+  /** Gives one vector per turn, as `diarize` finds them, for `diarize` to link later. */
+  turns?: boolean;
+  speakersPerFile?: number;
   /** `FILE.npy`. Its table goes to `FILE.csv`, and an interrupted run resumes from `FILE.npy.partial`. */
   output?: string;
   /** `I/N`: takes only that share of the clips. I counts from 1. */
@@ -32,7 +35,9 @@ export interface EmbedResult {
 }
 
 /** The stages of `embed`, in order. */
-export async function runEmbed(input: readonly Input[], options: EmbedOptions): Promise<EmbedResult> {
+export async function runEmbed(input: readonly Input[], asked: EmbedOptions): Promise<EmbedResult> {
+  const { speakersPerFile: count } = asked;
+  const options = { ...asked, turns: asked.turns ? { least: count, most: count } : undefined };
   const started = performance.now();
   const { output, shard = '1/1', signal } = options;
   parseShard(shard);
@@ -56,7 +61,7 @@ export async function runEmbed(input: readonly Input[], options: EmbedOptions): 
       const segment = clips.every(({ start, end }) => start === undefined && end === undefined)
         ? options.segment
         : undefined;
-      const origin = { model: model.id, shard, inputs, segment, fileStamps };
+      const origin = { model: model.id, shard, inputs, segment, turns: options.turns, fileStamps };
       await engine.stage('write', () => writeVectorFile(output, embedded, origin, signal));
       await journal?.remove();
     }

@@ -1,4 +1,4 @@
-import type { ScanOptions } from '../clip.js';
+import type { CutOptions } from '../clip.js';
 import type { EngineOptions } from '../runtime/engine.js';
 
 export interface RunOptions extends EngineOptions {
@@ -9,7 +9,7 @@ export interface RunOptions extends EngineOptions {
 }
 
 /** How the default method turns audio into vectors. */
-export interface AudioOptions extends RunOptions, ScanOptions {
+export interface AudioOptions extends RunOptions, CutOptions {
   /** `ivector`, or the path of a model file. */
   model?: string;
   /** A Redis URL: workers embed the audio. */

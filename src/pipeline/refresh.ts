@@ -1,5 +1,5 @@
 // Stored vectors give way to recordings that have changed since.
-import { type Clip, type Embedded, OK, type ScanOptions } from '../clip.js';
+import { type Clip, type CutOptions, type Embedded, OK } from '../clip.js';
 import { VoicesortError } from '../errors.js';
 import { canonicalClips, groupBy } from '../files/identity.js';
 import { OUTDATED } from './collect.js';
@@ -7,7 +7,7 @@ import type { StoredFile } from './stored.js';
 
 export interface Refresher {
   /** Unset when the model that made the vectors is not at hand. */
-  embed?: (clips: Clip[], how: ScanOptions) => Promise<Embedded[]>;
+  embed?: (clips: Clip[], how: CutOptions) => Promise<Embedded[]>;
   onNotice?: (message: string) => void;
 }
 
@@ -20,9 +20,9 @@ export async function refresh(files: readonly StoredFile[], { embed, onNotice }:
       clips.flatMap(({ path, status }) => (status === OK && !changes.has(path) ? path : [])),
     ),
   );
-  const wanted: (Clip & ScanOptions & { channel?: number })[] = [];
+  const wanted: (Clip & CutOptions & { channel?: number })[] = [];
   let doubted: string | undefined;
-  for (const { path: npy, clips, changes, segment } of stale) {
+  for (const { path: npy, clips, changes, segment, turns } of stale) {
     for (const clip of clips.filter(({ path }) => changes.has(path))) {
       const { path, start, end, channel, id, extra } = clip;
       if (!current.has(path) && !embed) {
@@ -35,7 +35,8 @@ export async function refresh(files: readonly StoredFile[], { embed, onNotice }:
         continue;
       }
       clip.status = OUTDATED;
-      if (!current.has(path)) wanted.push({ path, channel, id, extra, ...(segment ? { segment } : { start, end }) });
+      const part = turns ? { turns } : segment ? { id, segment } : { id, start, end };
+      if (!current.has(path)) wanted.push({ path, channel, extra, ...part });
     }
   }
   if (doubted)
@@ -46,8 +47,9 @@ export async function refresh(files: readonly StoredFile[], { embed, onNotice }:
     `${count} of the files have changed since they were embedded and are read again, such as ${wanted[0].path}`,
   );
   const parts: Embedded[] = [];
-  for (const [segment, clips] of groupBy(canonicalClips(wanted), (clip) => clip.segment)) {
-    for (const part of await embed(clips, { segment })) parts.push(part);
+  for (const clips of groupBy(canonicalClips(wanted), ({ segment, turns }) => turns ?? segment).values()) {
+    const [{ segment, turns }] = clips;
+    for (const part of await embed(clips, { segment, turns })) parts.push(part);
   }
   return parts;
 }

@@ -19,27 +19,30 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
   const speakers = speakerNames(result, names);
   const round = (value: number, scale: number): number => Math.round(value * scale) / scale;
   const inUse = new Set(speakers.values());
-  return result.clips.map(({ path, start, end, channel, id, extra, status, duration, speech, row: at = -1 }) => {
-    const row: ResultRow = {
-      path,
-      speaker: speakers.get(labels[at]) ?? '',
-      status,
-      runnerUp: speakers.get(runnerUp[at]) ?? '',
-      duration: round(duration, 1e3),
-      speech: round(speech, 1e3),
-    };
-    if (at >= 0) row.confidence = round(confidence[at], 1e4);
-    if (start !== undefined) row.start = start;
-    if (end !== undefined) row.end = end;
-    if (channel !== undefined) row.channel = channel;
-    if (id !== undefined) row.id = id;
-    if (extra !== undefined) row.extra = extra;
-    const label = at >= 0 ? names.labelOf?.(row) : undefined;
-    // Passing through here is no review: the clip is as doubtful as it was, and between the same two speakers.
-    if (label) row.confidence = label.confidence ?? 1;
-    if (label?.runnerUp && label.runnerUp !== row.speaker && inUse.has(label.runnerUp)) row.runnerUp = label.runnerUp;
-    return row;
-  });
+  return result.clips.map(
+    ({ path, start, end, channel, id, extra, status, duration, speech, overlap, row: at = -1 }) => {
+      const row: ResultRow = {
+        path,
+        speaker: speakers.get(labels[at]) ?? '',
+        status,
+        runnerUp: speakers.get(runnerUp[at]) ?? '',
+        duration: round(duration, 1e3),
+        speech: round(speech, 1e3),
+      };
+      if (at >= 0) row.confidence = round(confidence[at], 1e4);
+      if (start !== undefined) row.start = start;
+      if (end !== undefined) row.end = end;
+      if (channel !== undefined) row.channel = channel;
+      if (overlap !== undefined) row.overlap = overlap;
+      if (id !== undefined) row.id = id;
+      if (extra !== undefined) row.extra = extra;
+      const label = at >= 0 ? names.labelOf?.(row) : undefined;
+      // Passing through here is no review: the clip is as doubtful as it was, and between the same two speakers.
+      if (label) row.confidence = label.confidence ?? 1;
+      if (label?.runnerUp && label.runnerUp !== row.speaker && inUse.has(label.runnerUp)) row.runnerUp = label.runnerUp;
+      return row;
+    },
+  );
 }
 
 /** Numbers new speakers by falling speech, then by falling clip count, then by their first clip. */

@@ -1,7 +1,7 @@
 // The default method over everything that it takes: audio, stored vectors and known speakers.
 
 import type { Embedded } from '../clip.js';
-import { type Clip, OK, type ScannedClip, type ScanOptions, withRows } from '../clip.js';
+import { type Clip, type CutOptions, OK, type ScannedClip, withRows } from '../clip.js';
 import type { Grouping } from '../clustering/grouping.js';
 import { groupVectors } from '../clustering/passes.js';
 import type { Calibration, Embedder } from '../embedding/embedder.js';
@@ -15,7 +15,6 @@ import type { Engine } from '../runtime/engine.js';
 import { missingChannel } from '../speech/scan/samples.js';
 import { collect, keepRows, OUTDATED } from './collect.js';
 import { embedAudio } from './embed-audio.js';
-import { embedHalves } from './halves.js';
 import { groupAround, type Known } from './known.js';
 import type { AudioOptions } from './options.js';
 import { refresh } from './refresh.js';
@@ -27,14 +26,14 @@ export async function findSpeakers(
   options: AudioOptions & MethodOptions,
   known?: Known,
 ): Promise<{ result: MethodResult; names?: Names }> {
-  const { embedded: all, calibration, examples, model } = await gather(engine, inputs, options, known);
+  const { embedded: all, calibration, examples } = await gather(engine, inputs, options, known);
   const embedded = known?.leaveOut(all) ?? all;
   const named = known?.assign(embedded.clips);
   const { speakers, minSpeakers, maxSpeakers, seed } = options;
   const clips = embedded.clips.filter(({ row }) => row !== undefined);
-  const halves = model && (() => embedHalves(engine, model, embedded, inputs.clips));
-  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed, halves };
-  const group = (known = {}): Promise<Grouping> => groupVectors(engine, embedded.vectors, { ...how, ...known });
+  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed };
+  const link = clips.some(({ local }) => local) ? (await import('../diarization/link.js')).linkTurns : groupVectors;
+  const group = (known = {}): Promise<Grouping> => link(engine, embedded.vectors, { ...how, ...known });
   const grouping = await engine.stage('group', () =>
     named ? groupAround(named, !!(speakers ?? minSpeakers), group) : group(),
   );
@@ -46,13 +45,15 @@ async function gather(
   { clips, vectorFiles, vectorRows }: Inputs,
   options: AudioOptions,
   known?: Known,
-): Promise<{ embedded: Embedded; calibration: Calibration; examples: Set<Clip>; model?: Embedder }> {
+): Promise<{ embedded: Embedded; calibration: Calibration; examples: Set<Clip> }> {
   const files =
     vectorFiles.length > 0
       ? await engine.stage('read tables', async () =>
           (await import('./stored.js')).openStored(vectorFiles, clips, vectorRows),
         )
       : [];
+  const uncut = options.turns && files.find(({ turns }) => !turns);
+  if (uncut) throw new VoicesortError(`${uncut.path} holds vectors of clips, not of turns; make it with embed --turns`);
   const own = files.every(({ model }) => model !== undefined);
   let model: Embedder | undefined;
   const embedClips = async (wanted: Clip[], how: AudioOptions): Promise<Embedded[]> => {
@@ -67,7 +68,7 @@ async function gather(
     return embedAudio(engine, wanted, model, how);
   };
   const atHand = options.model !== undefined || bundledName(files[0]?.model) !== undefined;
-  const embed = (wanted: Clip[], how: ScanOptions): Promise<Embedded[]> =>
+  const embed = (wanted: Clip[], how: CutOptions): Promise<Embedded[]> =>
     embedClips(wanted, { ...options, channel: undefined, ...how });
   const refreshed = await refresh(files, { embed: atHand ? embed : undefined, onNotice: options.onNotice });
   const stored = [...files, ...refreshed].flatMap((part) => part.clips).filter(({ status }) => status !== OUTDATED);
@@ -88,8 +89,8 @@ async function gather(
   const embedded = await engine.stage('gather vectors', () =>
     collect(engine.arena, files, [...parts, ...extra], { unique: own, anonymous: true, onNotice: options.onNotice }),
   );
-  const calibration = model?.calibration ?? (await calibrationOf(engine, files[0]?.model));
-  return { embedded, calibration, examples: new Set(examples), model };
+  const calibration = model?.calibration ?? calibrationOf(files[0]?.model);
+  return { embedded, calibration, examples: new Set(examples) };
 }
 
 /** An example stays whole, and both sides of a call are not one person. A mono example serves for any channel. */

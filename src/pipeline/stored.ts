@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Clip } from '../clip.js';
+import type { Clip, CutOptions } from '../clip.js';
 import { groupBy } from '../files/identity.js';
 import { isNumbered, realPath } from '../files/paths.js';
 import type { Change } from '../store/file-stamps.js';
@@ -12,6 +12,7 @@ export interface StoredFile extends Stored {
   /** Unset for other programs' vectors. */
   model?: string;
   segment?: number;
+  turns?: CutOptions['turns'];
   changes: Map<string, Change>;
 }
 
@@ -42,6 +43,7 @@ export async function openStored(
     cols: file.cols,
     clips: file.clips ?? Array.from({ length: file.rows }, () => withoutAudio({ path: nameOf(file) })),
     segment: file.stamp?.segment,
+    turns: file.stamp?.turns,
     changes: file.changes ?? new Map(),
     read: (out) => readVectors(file, out),
   }));

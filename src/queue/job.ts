@@ -1,10 +1,10 @@
-import type { Clip, ScanOptions } from '../clip.js';
+import type { Clip, CutOptions } from '../clip.js';
 import { statOf } from '../files/files.js';
 import { groupBy } from '../files/identity.js';
 import { fingerprint } from '../store/journal.js';
 
 /** What the vectors depend on, apart from the clips. */
-export interface Settings extends ScanOptions {
+export interface Settings extends CutOptions {
   model: string;
   version: string;
 }

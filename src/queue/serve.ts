@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { isAbsolute } from 'node:path';
-import type { Clip, ScanOptions } from '../clip.js';
+import type { Clip, CutOptions } from '../clip.js';
 import { messageOf } from '../errors.js';
 import { statOf } from '../files/files.js';
 import { isInside, realPath } from '../files/paths.js';
@@ -14,7 +14,7 @@ export interface Service {
   model: string;
   version: string;
   concurrency: number;
-  embed(clips: Clip[], options: ScanOptions): Promise<Serialised>;
+  embed(clips: Clip[], options: CutOptions): Promise<Serialised>;
   signal?: AbortSignal;
   onNotice?(message: string): void;
 }
@@ -39,7 +39,7 @@ export async function serve(url: string, service: Service): Promise<void> {
     const reason = refusal(data, service);
     if (reason) throw new Error(reason);
     const clips = data.clips.map(({ path, start, end, channel, id }) => ({ path, start, end, channel, id }));
-    return service.embed(clips, { segment: data.segment, channel: data.channel });
+    return service.embed(clips, { segment: data.segment, turns: data.turns, channel: data.channel });
   };
   const worker = new bullmq.Worker<JobData, Serialised>(queueName(service.model), work, {
     ...settings,

@@ -9,6 +9,7 @@ const TASKS = {
   compare: () => import('../clustering/neighbours.js'),
   cutRecording: () => import('../datasets/cut.js'),
   findCuts: () => import('../datasets/find-cuts.js'),
+  diarizeRecording: () => import('../diarization/recording.js'),
   gatherIvectors: () => import('../embedding/ivector/training/fit.js'),
   gatherStatistics: () => import('../embedding/ivector/training/fit.js'),
   subspaceExpectation: () => import('../embedding/ivector/training/subspace.js'),
@@ -26,6 +27,8 @@ const TASKS = {
 };
 
 export const EXTRACTORS = {
+  stepExtractor: () => import('../diarization/steps.js'),
+  neuralExtractor: () => import('../embedding/neural/extractor.js'),
   ivectorExtractor: () => import('../embedding/ivector/extractor.js'),
   onnxExtractor: () => import('../embedding/onnx/extractor.js'),
   openingExtractor: () => import('../embedding/ivector/train.js'),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Clip, ScanOptions } from '../clip.js';
+import type { Clip, CutOptions } from '../clip.js';
 import { UsageError, VoicesortError } from '../errors.js';
 import { clipKey, groupBy } from '../files/identity.js';
 import { commonFolder } from '../files/paths.js';
@@ -18,12 +18,12 @@ export function parseShard(shard: string): [index: number, count: number] {
 export function takeShard(
   clips: readonly Clip[],
   shard: string,
-  { segment, channel = 'mix' }: ScanOptions,
+  { segment, turns, channel = 'mix' }: CutOptions,
 ): { clips: Clip[]; inputs: string } {
   const [index, count] = parseShard(shard);
   const skip = commonFolder(clips.map(({ path }) => path)).length;
   const nameOf = (text: string): string => text.slice(skip).replaceAll('\\', '/');
-  const all = createHash('sha256').update(JSON.stringify([segment, channel]));
+  const all = createHash('sha256').update(JSON.stringify([turns ?? segment, channel]));
   for (const clip of clips) all.update(`${nameOf(clipKey(clip))}\n`);
   const isOurs = ({ path }: Clip): boolean =>
     count === 1 || createHash('sha256').update(nameOf(path)).digest().readUInt32BE() % count === index - 1;

@@ -2,16 +2,17 @@
 // `voicesort=1 model=… shard=2/8 inputs=… sha256=…`. A heading is there even when a shard has no rows.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import type { Clip, Embedded } from '../clip.js';
+import type { Clip, CutOptions, Embedded } from '../clip.js';
 import { OK, type ScannedClip } from '../clip.js';
 import { VoicesortError } from '../errors.js';
 import { readText, type TextFile, tableFolder } from '../files/files.js';
 import { pathWriter, tableBeside } from '../files/paths.js';
 import { inChunks } from '../formats/chunks.js';
-import { csvOf, partColumns, withCarried } from '../formats/columns.js';
+import { type Columns, csvOf, partColumns, withCarried } from '../formats/columns.js';
 import { readList } from '../formats/lists.js';
 import { type NpyFile, npyHeader, openNpy, readNpy } from '../formats/npy.js';
 import { scannedClip } from '../formats/read-results.js';
+import type { Row } from '../formats/row.js';
 import { findHeader, readTable } from '../formats/table.js';
 import { row } from '../numeric/matrix.js';
 import { type Change, changedFiles, changedLengths } from './file-stamps.js';
@@ -29,6 +30,8 @@ export interface Origin {
   inputs: string;
   /** The `--segment` with which whole recordings were cut, so that one that changes can be cut again. */
   segment?: number;
+  /** The same for `--turns`. */
+  turns?: CutOptions['turns'];
 }
 
 export interface Stamp extends Origin {
@@ -71,7 +74,7 @@ export function withoutAudio(clip: Omit<ScannedClip, 'status' | 'duration' | 'sp
 function stampOf(table: TextFile): Stamp | undefined {
   const heading = findHeader(table)?.headings.find((text) => text.startsWith('voicesort='));
   if (!heading) return undefined;
-  const { voicesort, model, shard, inputs, segment, sha256 } = Object.fromEntries(
+  const { voicesort, model, shard, inputs, segment, turns, sha256 } = Object.fromEntries(
     heading.split(' ').map((pair) => pair.split('=')),
   );
   if (Number(voicesort) > VERSION)
@@ -79,7 +82,23 @@ function stampOf(table: TextFile): Stamp | undefined {
   if (!model || !inputs || !sha256 || !/^[1-9]\d*\/[1-9]\d*$/.test(shard)) {
     throw new VoicesortError(`${table.name} has a damaged or cut-off header; run embed again`);
   }
-  return { model, shard, inputs, sha256, ...(segment && { segment: Number(segment) }) };
+  const count = Number(turns) || undefined;
+  const cut = { ...(segment && { segment: Number(segment) }), ...(turns && { turns: { least: count, most: count } }) };
+  return { model, shard, inputs, sha256, ...cut };
+}
+
+const TURN_COLUMNS: Columns<ScannedClip> = {
+  overlap: (clip) => clip.overlap,
+  local_recording: (clip) => clip.local?.recording,
+  local_speaker: (clip) => clip.local?.speaker,
+  local_posterior: (clip) => clip.local?.posterior,
+};
+
+function turnOf(cells: Row): Pick<ScannedClip, 'overlap' | 'local'> {
+  const speaker = cells.number('localSpeaker');
+  if (speaker === undefined) return {};
+  const [recording = 0, posterior = 1] = [cells.number('localRecording'), cells.number('localPosterior')];
+  return { overlap: cells.number('overlap'), local: { recording, speaker, posterior } };
 }
 
 function ownClips(table: TextFile, fileStamps: Map<string, string>): ScannedClip[] {
@@ -89,7 +108,7 @@ function ownClips(table: TextFile, fileStamps: Map<string, string>): ScannedClip
     const bandwidth = (['narrow', 'wide'] as const).find((name) => name === cells.text('bandwidth'));
     const clip = scannedClip(cells);
     if (cells.text('fileStamp')) fileStamps.set(clip.path, cells.text('fileStamp'));
-    return Object.assign(clip, bandwidth && { bandwidth });
+    return Object.assign(clip, bandwidth && { bandwidth }, turnOf(cells));
   });
 }
 
@@ -125,7 +144,7 @@ export function checkTableIsOurs(npy: string): void {
 export async function writeVectorFile(
   path: string,
   embedded: Embedded,
-  { model, shard, inputs, segment, fileStamps }: Origin & { fileStamps?: ReadonlyMap<string, string> },
+  { model, shard, inputs, segment, turns, fileStamps }: Origin & { fileStamps?: ReadonlyMap<string, string> },
   signal?: AbortSignal,
 ): Promise<void> {
   const { clips, vectors } = embedded;
@@ -139,7 +158,7 @@ export async function writeVectorFile(
   }
   // This runs once the vectors are written, so their hash is complete.
   function* table(): Generator<string> {
-    const cut = segment ? ` segment=${segment}` : '';
+    const cut = turns ? ` turns=${turns.most ?? 'any'}` : segment ? ` segment=${segment}` : '';
     const stamp = `voicesort=${VERSION} model=${model} shard=${shard} inputs=${inputs}${cut} sha256=${hash.digest('hex')}`;
     const written = pathWriter(tableFolder(path));
     let next = 0;
@@ -151,6 +170,7 @@ export async function writeVectorFile(
         duration: (clip) => clip.duration,
         speech: (clip) => clip.speech,
         bandwidth: (clip) => clip.bandwidth,
+        ...(turns && TURN_COLUMNS),
         file_stamp: (clip) => fileStamps?.get(clip.path),
         row: () => next++,
       },

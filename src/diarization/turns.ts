@@ -1,0 +1,106 @@
+// From the speaker of every step to turns: cut where the speech or the speaker ends, with a second voice in overlaps.
+import { BLOCKS_PER_STEP } from '../embedding/neural/network.js';
+import type { Block } from '../runtime/task.js';
+import type { DiarizationSettings } from './settings.js';
+import { BLOCK_SECONDS, type Steps } from './steps.js';
+
+export interface Turn {
+  speaker: number;
+  /** Seconds in the file. */
+  start: number;
+  end: number;
+  /** Seconds of speech, and of another speaker's turn within this one. */
+  speech: number;
+  overlap: number;
+  /** The steps that it touches. */
+  steps: Block;
+}
+
+/** Shorter speech with a pause on both sides is a click or a breath, and a shorter overlap is only a change. */
+const SHORTEST_SECONDS = 0.2;
+/** Blocks on each side over which the detector's log-odds are averaged. */
+const SMOOTHING = 1;
+/** The second voice of an overlap speaks alone within this time. */
+const NEAR_SECONDS = 20;
+
+const stepOf = (block: number): number => Math.floor(block / BLOCKS_PER_STEP);
+
+function smoothed(odds: Float32Array, times: Float64Array): Float32Array {
+  return odds.map((own, block) => {
+    let sum = 0;
+    for (let k = -SMOOTHING; k <= SMOOTHING; k++) {
+      sum += Math.abs(times[block + k] - times[block]) < (SMOOTHING + 0.5) * BLOCK_SECONDS ? odds[block + k] : own;
+    }
+    return sum / (2 * SMOOTHING + 1);
+  });
+}
+
+/** Per block, the other speaker who is nearest in time where two speak, or else −1. */
+function secondVoices(first: Int32Array, times: Float64Array, isOverlap: (block: number) => boolean): Int32Array {
+  return first.map((own, block) => {
+    if (own < 0 || !isOverlap(block)) return -1;
+    for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
+      for (const other of [block - k, block + k]) {
+        if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
+          return first[other];
+        }
+      }
+    }
+    return -1;
+  });
+}
+
+/** A turn goes on through a short pause, unless another speaker has the floor in it. */
+function joinBlocks(first: Int32Array, second: Int32Array, times: Float64Array, pause: number): Turn[] {
+  const turns: Turn[] = [];
+  let open: Turn[] = [];
+  for (const [block, time] of times.entries()) {
+    if (first[block] < 0) continue;
+    const speakers = second[block] < 0 ? [first[block]] : [first[block], second[block]];
+    open = speakers.map((speaker) => {
+      let turn = open.find((other) => other.speaker === speaker && time - other.end <= pause);
+      if (!turn) {
+        turn = { speaker, start: time, end: time, speech: 0, overlap: 0, steps: { from: stepOf(block), to: 0 } };
+        turns.push(turn);
+      }
+      turn.end = time + BLOCK_SECONDS;
+      turn.speech += BLOCK_SECONDS;
+      turn.steps.to = stepOf(block) + 1;
+      return turn;
+    });
+  }
+  return turns;
+}
+
+/** Widens the turns into the pauses around them, and measures their overlaps. They are in order of their starts. */
+function pad(turns: Turn[], padding: number): void {
+  let last: Turn | undefined;
+  for (const [i, turn] of turns.entries()) {
+    for (let j = i + 1; turns[j]?.start < turn.end; j++) {
+      const shared = Math.min(turn.end, turns[j].end) - turns[j].start;
+      turn.overlap += shared;
+      turns[j].overlap += shared;
+    }
+    const room = Math.min(padding, (turn.start - (last?.end ?? -Infinity)) / 2);
+    if (room > 0) turn.start -= room;
+    if (room > 0 && last) last.end += room;
+    if (!last || turn.end > last.end) last = turn;
+  }
+  if (last) last.end += padding;
+}
+
+/** In order of their starts. `labels` has the speaker of each step. */
+export function turnsOf(steps: Steps, labels: Int32Array, settings: DiarizationSettings): Turn[] {
+  const times = Float64Array.from(
+    steps.speech,
+    (_, block) => steps.starts[stepOf(block)] + (block % BLOCKS_PER_STEP) * BLOCK_SECONDS,
+  );
+  const [speech, overlap] = [steps.speech, steps.overlap].map((odds) => smoothed(odds, times));
+  const first = Int32Array.from(speech, (odds, block) => (odds > settings.speech ? labels[stepOf(block)] : -1));
+  const second = secondVoices(first, times, (block) => overlap[block] > settings.overlap);
+  const turns = joinBlocks(first, second, times, settings.pauseSeconds).filter(
+    (turn) => turn.speech >= SHORTEST_SECONDS,
+  );
+  pad(turns, settings.paddingSeconds);
+  return turns;
+}
