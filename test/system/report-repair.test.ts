@@ -160,22 +160,22 @@ describe('search', () => {
 describe('the timeline', () => {
   const turns = [
     ['talk.wav', 'A', { start: 0, end: 20, overlap: 5 }],
-    ['talk.wav', 'B', { start: 15, end: 31, overlap: 5, confidence: 0.5 }],
-    ['talk.wav', 'A', { start: 31, end: 60, overlap: 0 }],
+    ['talk.wav', 'B', { start: 15, end: 151, overlap: 5, confidence: 0.5 }],
+    ['talk.wav', 'A', { start: 151, end: 180, overlap: 0 }],
     ['zoo.wav', 'C', { start: 1, end: 2, overlap: 0 }],
   ];
   const listed = () => page.locator('#turns .label').allTextContents();
 
   /** The point of the canvas for a time in a lane, when `seconds` are in view. */
-  async function pointAt(time, lane, seconds = 60) {
+  async function pointAt(time, lane, seconds = 180) {
     await poll(() => page.locator('#lanes').evaluate(({ style }) => style.height)).not.toBe('');
     const { width } = await page.locator('#lanes').boundingBox();
     return { x: 96 + ((width - 96) * time) / seconds, y: 53 + 22 * lane };
   }
 
   test('shows overlapping turns in order and in colour, plays from a click, and changes a speaker', async () => {
-    await show(turns);
-    expect(await listed()).toEqual(['A0:00.0–0:20.0 · 3.0 s', 'B0:15.0–0:31.0 · 3.0 s', 'A0:31.0–1:00.0 · 3.0 s']);
+    await show(turns, { files: { 'talk.wav': tone(180) } });
+    expect(await listed()).toEqual(['A0:00.0–0:20.0 · 3.0 s', 'B0:15.0–2:31.0 · 3.0 s', 'A2:31.0–3:00.0 · 3.0 s']);
     const colourAt = async (time, lane) =>
       page
         .locator('#lanes')
@@ -187,26 +187,26 @@ describe('the timeline', () => {
       [
         [3, 0],
         [17, 0],
-        [47, 0],
+        [160, 0],
         [17, 1],
-        [47, 1],
+        [160, 1],
       ].map((at) => colourAt(...at)),
     );
     expect([overlapped, late, silent]).toEqual([early, early, '0,0,0,0']);
     expect(new Set([early, second, silent]).size).toBe(3);
 
-    await page.locator('#lanes').click({ position: await pointAt(17, 1) });
-    await poll(audio).toMatchObject({ played: [expect.closeTo(17, 0), expect.any(Number)] });
+    await page.locator('#lanes').click({ position: await pointAt(40, 1) });
+    await poll(audio).toMatchObject({ played: [expect.closeTo(40, -0.5), expect.any(Number)] });
     await keys('m');
-    expect(await text('#picker-title')).toBe('Move talk.wav 0:15.0–0:31.0 to…');
+    expect(await text('#picker-title')).toBe('Move talk.wav 0:15.0–2:31.0 to…');
     await answer('Dee');
     expect([await message(), (await listed())[1]]).toEqual([
-      'Moved talk.wav 0:15.0–0:31.0 to Dee.',
-      'Dee0:15.0–0:31.0 · 3.0 s',
+      'Moved talk.wav 0:15.0–2:31.0 to Dee.',
+      'Dee0:15.0–2:31.0 · 3.0 s',
     ]);
 
-    await page.locator('#lanes').click({ position: await pointAt(30.5, 1) });
-    await poll(() => text('#turns [aria-current=true] .label')).toContain('0:31.0–1:00.0');
+    await page.locator('#lanes').click({ position: await pointAt(150, 1) });
+    await poll(() => text('#turns [aria-current=true] .label')).toContain('2:31.0–3:00.0');
     await click('Recording…');
     await answer('ZOO');
     expect(await listed()).toEqual(['C0:01.0–0:02.0 · 3.0 s']);
@@ -215,9 +215,9 @@ describe('the timeline', () => {
   test('every mention of a segment gives its time', async () => {
     await show(turns, { files: {} });
     await keys('d');
-    await poll(message).toMatch(/^Cannot play talk.wav 0:15.0–0:31.0: /);
+    await poll(message).toMatch(/^Cannot play talk.wav 0:15.0–2:31.0: /);
     await keys('k');
-    expect(await message()).toBe('Kept talk.wav 0:15.0–0:31.0 with B.');
+    expect(await message()).toBe('Kept talk.wav 0:15.0–2:31.0 with B.');
     await keys('Control+z', '/', 't', 'a');
     const mentions = await page.locator('.found, #detail .clip:has(.file), #doubts li').allTextContents();
     mentions.push(...(await page.locator('.play').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel))));

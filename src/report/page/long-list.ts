@@ -1,7 +1,7 @@
 import { el, focus, refill } from './dom.js';
 
-/** Rows are drawn in blocks of this many: the block at the top of the view, one before it, and two after. */
-const BLOCK = 30;
+/** At least this many rows are drawn on each side of the view, and the list is drawn again after so many. */
+const BLOCK = 10;
 
 /** A scrolling list of any length, of which only the rows near the view are in the document. */
 export class LongList<T> {
@@ -15,6 +15,7 @@ export class LongList<T> {
     private readonly rowOf: (item: T) => HTMLElement,
   ) {
     parent.style.setProperty('--row', `${rowHeight}px`);
+    addEventListener('resize', () => this.draw());
     parent.addEventListener('scroll', () => {
       if (this.firstWanted() !== this.first) this.draw();
     });
@@ -45,7 +46,8 @@ export class LongList<T> {
   private draw(): void {
     const { parent, items, rowHeight } = this;
     this.first = this.firstWanted();
-    const list = el('ul', {}, ...items.slice(this.first, this.first + 4 * BLOCK).map(this.rowOf));
+    const count = Math.ceil(innerHeight / rowHeight) + 3 * BLOCK;
+    const list = el('ul', {}, ...items.slice(this.first, this.first + count).map(this.rowOf));
     Object.assign(list.style, { height: `${items.length * rowHeight}px`, paddingTop: `${this.first * rowHeight}px` });
     refill(parent, list);
   }

@@ -84,7 +84,9 @@ function load(stretch: Stretch, [url, ...others]: string[]): void {
 function run(stretch: Stretch, otherUrls: string[]): void {
   audio.onerror = () => {
     if (playing !== stretch) return;
-    if (otherUrls.length > 0) load(stretch, otherUrls);
+    // Firefox refuses to play into nothing.
+    if (audio.error?.message.includes('MediaSink')) fail(stretch, 'the browser finds no sound device');
+    else if (otherUrls.length > 0) load(stretch, otherUrls);
     else fail(stretch, 'the file has moved, or this browser does not know its format');
   };
   audio.play().catch(({ name }: DOMException) => {
@@ -106,7 +108,13 @@ function follow(): void {
     fail(playing, 'the browser cannot jump to that time');
     return;
   }
-  if (playing.end !== undefined) ending = window.setTimeout(stop, 1000 * (playing.end - audio.currentTime));
+  const left = (playing.end ?? Infinity) - audio.currentTime;
+  if (left < 0.02) {
+    stop();
+    return;
+  }
+  // The timer looks again, since sound can start late or stall.
+  if (left < 1) ending = window.setTimeout(follow, 1000 * left);
   mark();
   for (const listener of listeners) listener();
 }
