@@ -57,9 +57,12 @@ export class Detail {
         'header',
         {},
         span('label', el('h2', {}, nameTag(speaker)), span('note', amountOf(speaker))),
-        button('Rename', () => page.ask.rename(speaker), { key: 'R' }),
-        button('Merge…', () => page.ask.merge(speaker), { disabled: alone }),
-        button('Split…', () => askSplit(page, speaker), { key: 'S', disabled: all.length < 2 }),
+        span(
+          'tools',
+          button('Rename', () => page.ask.rename(speaker), { key: 'R' }),
+          button('Merge…', () => page.ask.merge(speaker), { disabled: alone }),
+          button('Split…', () => askSplit(page, speaker), { key: 'S', disabled: all.length < 2 }),
+        ),
       ),
       section(
         'Most typical',
