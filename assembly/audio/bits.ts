@@ -24,3 +24,9 @@ export function leading(word: u64, bits: u32): u32 {
 export function unsigned(top: usize, at: u32, bits: u32): u32 {
   return leading(peek(top, at), bits);
 }
+
+/** The Huffman code that a word starts with, as `symbol << 8 | length`. `src/numeric/codes.ts` makes the table. */
+export function lookUpCode(table: usize, word: u64): u32 {
+  const entry = load<i32>(table + 4 * <u32>(word >> 56));
+  return entry >= 0 ? entry : load<i32>(table + 4 * ((~entry >> 8) + leading(word << 8, ~entry & 255)));
+}

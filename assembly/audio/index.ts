@@ -1,3 +1,4 @@
+export * from './aac/index';
 export { reverse_u8 } from './bits';
 export * from './flac';
 export * from './mpeg/index';

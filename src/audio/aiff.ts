@@ -1,8 +1,8 @@
 // AIFF, and AIFF-C with the codings that are not compressed.
 
 import type { SampleCoding } from '../numeric/pcm.js';
-import { type Decoder, Unsupported } from './block.js';
-import { audioEnd, findChunks, joinedBlocks, type Opener } from './chunks.js';
+import { AudioError, type Decoder, Unsupported } from './block.js';
+import { audioEnd, findChunks, joinedBlocks, type Opener, SIZE_TOO_SMALL } from './chunks.js';
 import { A_LAW, MU_LAW, pcmBlocks, UNSIGNED } from './pcm.js';
 
 const CODINGS = new Map<string, SampleCoding>([
@@ -15,13 +15,9 @@ const CODINGS = new Map<string, SampleCoding>([
   ['raw ', UNSIGNED],
 ]);
 
-function codingOf(name: string, bits: number): SampleCoding {
+function codingOf(name: string, bits: number): SampleCoding | undefined {
   const isInteger = ['none', 'twos', 'sowt'].includes(name) && bits >= 1 && bits <= 32;
-  const coding = isInteger
-    ? { width: Math.ceil(bits / 8), float: false, bigEndian: name !== 'sowt' }
-    : CODINGS.get(name);
-  if (!coding) throw new Unsupported('compressed AIFF');
-  return coding;
+  return isInteger ? { width: Math.ceil(bits / 8), float: false, bigEndian: name !== 'sowt' } : CODINGS.get(name);
 }
 
 const openAiff: Opener = (arena, file, start) => {
@@ -36,7 +32,11 @@ const openAiff: Opener = (arena, file, start) => {
     start: sound + 8 + file.header(sound, 4).getUint32(0),
     end: audioEnd(file, chunks.SSND, false),
   };
-  return { blocks: pcmBlocks(arena, file, data, codingOf(name, common.getUint16(6))), end: data.end };
+  const coding = codingOf(name, common.getUint16(6));
+  if (coding) return { blocks: pcmBlocks(arena, file, data, coding), end: data.end };
+  // ffmpeg takes a size of zero for an open end, and stops at any other.
+  const { size } = chunks.SSND;
+  throw size > 0 && data.end > sound + size ? new AudioError(SIZE_TOO_SMALL) : new Unsupported('compressed AIFF');
 };
 
 export const decodeAiff: Decoder = (arena, file, start) => joinedBlocks(arena, file, start, openAiff);

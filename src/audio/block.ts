@@ -89,6 +89,12 @@ export function isGap(seconds: number): boolean {
   return seconds > 0.005 && seconds < 3600 * LIMITS.hours;
 }
 
+/** The samples that are missing before a packet with this timestamp. Those of some containers waver by up to 50 ms. */
+export function gapBefore(seconds: number, position: number, sampleRate: number): number {
+  const lag = seconds - position / sampleRate;
+  return lag > 0.05 && isGap(lag) ? Math.round(lag * sampleRate) : 0;
+}
+
 /** Brings plain arrays into the arena, block by block. */
 export function* copiedBlocks(arena: Arena, sampleRate: number, channels: Float32Array[]): Generator<AudioBlock> {
   const length = channels[0]?.length ?? 0;

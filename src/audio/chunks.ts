@@ -3,10 +3,11 @@ import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError } from './block.js';
 import type { AudioFile } from './file.js';
 
-const MOST_CHUNKS = 10_000;
+export const SIZE_TOO_SMALL = 'damaged header: more audio follows than it declares';
+export const MOST_CHUNKS = 10_000;
 /** What may follow the audio without a sound size: tags, a chunk that was cut off, or a second file. */
 const TRAILERS = /^\0?(ID3|id3 |TAG|APETAGEX|LIST|JUNK|RIFF|FORM)/;
-const MOST_STRAY_BYTES = 256;
+export const MOST_STRAY_BYTES = 256;
 const MOST_PADDING = 1 << 16;
 
 export interface Chunk {

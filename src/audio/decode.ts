@@ -13,13 +13,15 @@ import {
 } from './block.js';
 import { AudioFile } from './file.js';
 import { tagLength } from './id3.js';
-import { findFrames } from './mpeg/frames.js';
+import { type FrameRun, findFrames } from './mpeg/frames.js';
+import { isAdts } from './mpeg/header.js';
 import { decodeWav } from './wav.js';
 
 const HEAD_BYTES = 512;
+const GLANCE_BYTES = 2048;
 const MOST_TAGS = 100;
-/** How far into an unknown file MP3 frames are looked for: first in what has been read already. */
-const MP3_SEARCHES = [2048, 1 << 16];
+/** How far into an unknown file MP3 frames are looked for. */
+const MP3_SEARCH_BYTES = 1 << 16;
 
 /** Formats by their first bytes, with a decoder that loads on first use, or else their name. */
 const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) | string][] = [
@@ -30,11 +32,13 @@ const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) |
   [/^OggS.{25}FLAC/s, async () => (await import('./flac.js')).decodeOggFlac],
   [/^FORM.{4}AIF[FC]/s, async () => (await import('./aiff.js')).decodeAiff],
   [/^NIST_1A/, async () => (await import('./sphere.js')).decodeSphere],
+  [/^\0{3}.ftyp/s, async () => (await import('./aac/mp4.js')).decodeMp4],
+  [/^(caff\0|riff\.\x91)/, async () => (await import('./wide-chunks.js')).checkWideChunks],
   [/^OggS/, 'Ogg with video or a rare codec'],
   [/^.{4}(ftyp|moov|mdat|wide|free)/s, 'MP4 or M4A'],
   [/^.E\xdf\xa3/s, 'WebM or Matroska'],
   [
-    /^(RIFF|riff|caff|\.snd|FLV|#!AMR|wvpk|MAC |0&\xb2u|\0\0.\xba|(.{4})?G.{187}(.{4})?G.{187}(.{4})?G)/s,
+    /^(RIFF|\.snd|FLV|#!AMR|wvpk|MAC |0&\xb2u|\0\0.\xba|(.{4})?G.{187}(.{4})?G.{187}(.{4})?G)/s,
     'video or a rare format',
   ],
 ];
@@ -52,6 +56,15 @@ function checkHeaderless(file: AudioFile, head: string): void {
   throw new Unsupported(`raw ${HEADERLESS[extension].toUpperCase()}`, ['-f', HEADERLESS[extension]]);
 }
 
+/** A short look is enough for most files. The size of a tag may be wrong, so the last look is inside it. */
+function findFirstFrames(file: AudioFile, start: number): FrameRun | undefined {
+  return (
+    findFrames(file.bytes(start, GLANCE_BYTES)) ??
+    findFrames(file.bytes(start, MP3_SEARCH_BYTES)) ??
+    findFrames(file.bytes(0, Math.min(start, MP3_SEARCH_BYTES)))
+  );
+}
+
 /** Throws `Unsupported` for what only ffmpeg might read. */
 async function openNatively(arena: Arena, file: AudioFile, needs: Needs): Promise<Blocks> {
   if (file.size === 0) throw new AudioError('empty file');
@@ -64,14 +77,11 @@ async function openNatively(arena: Arena, file: AudioFile, needs: Needs): Promis
   if (decoder && !isText(head))
     throw head.length < 64 ? new AudioError('cut off in its header') : new Unsupported(decoder);
   checkHeaderless(file, head);
-  // The size of a tag may be wrong, so frames are looked for inside it too.
-  if (
-    MP3_SEARCHES.some(
-      (length) => findFrames(file.bytes(start, length)) ?? (start > 0 && findFrames(file.bytes(0, length))),
-    )
-  ) {
-    return (await import('./mpeg/decode.js')).decodeMpeg(arena, file, 0, needs);
-  }
+  const frames = findFirstFrames(file, start);
+  if (frames && !isAdts(frames.kind)) return (await import('./mpeg/decode.js')).decodeMpeg(arena, file, 0, needs);
+  // AAC frames further in are more likely to lie in a container.
+  if (frames && frames.position < GLANCE_BYTES)
+    return (await import('./aac/adts.js')).decodeAdts(arena, file, 0, needs);
   if (head.length < 12) throw new AudioError('cut off in its header');
   if (!isText(head)) throw new Unsupported('unknown format');
   throw new AudioError(/<(!doctype|html|head|body)/i.test(head) ? 'not audio: a web page' : 'not audio: text');

@@ -3,7 +3,7 @@ import { AudioError } from './block.js';
 import { audioEnd, findChunks } from './chunks.js';
 import { AudioFile } from './file.js';
 import { tagLength } from './id3.js';
-import { formatAt, kindAt } from './mpeg/header.js';
+import { formatAt, isAdts, kindAt } from './mpeg/header.js';
 import { readInfo } from './mpeg/info.js';
 
 export interface Header {
@@ -93,7 +93,8 @@ function sphereHeader(text: string): Header {
 }
 
 function mp3Header(bytes: Buffer): Header {
-  if (kindAt(bytes, 0) < 0) return {};
+  const kind = kindAt(bytes, 0);
+  if (kind < 0 || isAdts(kind)) return {};
   const { sampleRate, channels, granules } = formatAt(bytes, 0);
   const frames = readInfo(bytes)?.frames;
   return frames ? { sampleRate, channels, seconds: (frames * granules * 576) / sampleRate } : { sampleRate, channels };

@@ -1,19 +1,10 @@
 // Writes MPEG-1 Layer III frames of random lines, with the codings that encoders seldom choose.
 import { BAND_WIDTHS, ESCAPE_BITS, PAIR_CODES, QUAD_CODES } from '../../src/numeric/mpeg/standard.js';
+import { bits, codesOf, toBytes } from './bits.js';
 
-const bits = (value, width) => (width === 0 ? '' : value.toString(2).padStart(width, '0'));
 const signOf = (value) => (value === 0 ? '' : value < 0 ? '1' : '0');
 const CODEBOOKS = Array.from({ length: 31 }, (_, i) => i + 1).filter((number) => number !== 4 && number !== 14);
 const FRAME_BYTES = { 32000: 1440, 44100: 1044, 48000: 960 };
-
-function codesOf(text) {
-  let start = 0;
-  return text.split(/\s+/).map((word) => {
-    const [length, ...values] = [...word].map((digit) => Number.parseInt(digit, 36));
-    start += 2 ** -length;
-    return { code: bits(start * 2 ** length - 1, length), values };
-  });
-}
 
 /** Block types follow each other as their windows demand: normal, start, short, stop. */
 export const TYPES = [0, 1, 2, 2, 3, 0, 0, 1, 2, 3, 1, 2, 3];
@@ -75,7 +66,7 @@ export function randomMp3(random, { frames, rate = 48000, mode = 12, mixed = fal
     ];
     const text = parts.join('').padEnd(8 * FRAME_BYTES[rate], '0');
     if (text.length > 8 * FRAME_BYTES[rate]) throw new Error('the frame is too long');
-    return Buffer.from(text.match(/.{8}/g).map((byte) => Number.parseInt(byte, 2)));
+    return toBytes(text);
   });
   return { bytes: Buffer.concat(pieces), frames: pieces, granules: all };
 }

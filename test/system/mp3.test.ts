@@ -1,37 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { encodeWav } from '../../src/audio/encode.js';
-import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { Random } from '../../src/random.js';
 import { audioFolder, readAudio, rms } from '../support/audio.js';
-import { converter, errorLevel } from '../support/ffmpeg.js';
+import { converter, errorLevel, expectLikeFfmpeg, livelyStereo } from '../support/ffmpeg.js';
 import { randomMp3 } from '../support/mp3-writer.js';
 
 const { folder, save } = audioFolder();
 const convert = converter(folder);
 const random = new Random(1);
-// Played at twice its rate and with clicks, a voice fills the spectrum and calls for short blocks.
-const [a, b] = [1, 2].map((i) =>
-  synthesise(VOICES[i], i, 4).map((x, n) => x + (n % 9000 < 50 ? random.next() - 0.5 : 0)),
-);
-const stereo = save('stereo.wav', encodeWav([a, a.map((x, i) => 0.8 * x + (i > 30_000 ? b[i] : 0))], 32000));
-
-async function expectLikeFfmpeg(path, level = -90) {
-  const expected = await readAudio(convert(path, 'reference.wav', '-c:a pcm_f32le'));
-  const { sampleRate, channels } = await readAudio(path);
-  expect([sampleRate, ...channels.map(({ length }) => length)]).toEqual([
-    expected.sampleRate,
-    ...expected.channels.map(({ length }) => length),
-  ]);
-  for (const [i, channel] of channels.entries()) expect(errorLevel(channel, expected.channels[i])).toBeLessThan(level);
-}
+const stereo = save('stereo.wav', livelyStereo());
 
 test.each([8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000])(
   'MP3 at %i Hz is as in ffmpeg',
   async (rate) => {
     for (const mode of ['-ac 1 -b:a 32k', '-q:a 2', '-b:a 64k -joint_stereo 0 -write_xing 0']) {
       // At 24 kHz, ffmpeg ends the band under 6.9 kHz two lines earlier than the encoder and mpg123 do.
-      await expectLikeFfmpeg(convert(stereo, 'a.mp3', `-ar ${rate} ${mode} ${rate === 24000 ? '-cutoff 6000' : ''}`));
+      await expectLikeFfmpeg(
+        convert,
+        convert(stereo, 'a.mp3', `-ar ${rate} ${mode} ${rate === 24000 ? '-cutoff 6000' : ''}`),
+      );
     }
   },
 );
@@ -44,12 +31,15 @@ test.each([
   '-ar 48000 -b:a 128k',
   '-ar 48000 -b:a 112k -c:a libtwolame -mode joint_stereo -error_protection 1',
 ])('MP2 with %s is as in ffmpeg, whose decoder rounds to 16 bits', async (options) => {
-  await expectLikeFfmpeg(convert(stereo, 'a.mp2', options), -60);
+  await expectLikeFfmpeg(convert, convert(stereo, 'a.mp2', options), -60);
 });
 
 test.each([0, 4, 5, 6, 7, 8, 12])('random frames in mode %i are as in ffmpeg', async (mode) => {
   for (const mixed of [false, true]) {
-    await expectLikeFfmpeg(save('random.mp3', randomMp3(random, { frames: 26, rate: 44100, mode, mixed }).bytes));
+    await expectLikeFfmpeg(
+      convert,
+      save('random.mp3', randomMp3(random, { frames: 26, rate: 44100, mode, mixed }).bytes),
+    );
   }
 });
 
@@ -57,7 +47,7 @@ test.each(['', '-id3v2_version 0', '-write_xing 0 -id3v2_version 0'])(
   'joined files (%s) are as in ffmpeg',
   async (options) => {
     const parts = ['-t 1', '-ss 0.7'].map((cut) => readFileSync(convert(stereo, 'part.mp3', `${cut} ${options}`)));
-    await expectLikeFfmpeg(save('joined.mp3', Buffer.concat([...parts, ...parts])));
+    await expectLikeFfmpeg(convert, save('joined.mp3', Buffer.concat([...parts, ...parts])));
   },
 );
 

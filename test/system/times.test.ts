@@ -38,6 +38,7 @@ test.each([
   ['a.opus', ''],
   ['a.ogg', '-c:a libvorbis'],
   ['a.m4a', ''],
+  ['alac.m4a', '-c:a alac'],
   ['a.webm', '-cluster_time_limit 500'],
   ['a.ts', ''],
 ])('%s keeps its times past a damaged stretch', async (name, options) => {
@@ -132,4 +133,16 @@ test('surround Opus, whose streams are pairs, is as in ffmpeg', async () => {
   for (const [i, channel] of (await readAudio(path)).channels.entries()) {
     expect(rms(channel) / rms(expected.channels[i])).toBeCloseTo(1, 1);
   }
+});
+
+test.each([
+  ['a.caf', '', 'data', 9],
+  ['a.w64', '', 'data', 18],
+  ['a.aifc', '-c:a adpcm_ima_qt', 'SSND', 5],
+])('%s is refused if ffmpeg would stop early at its size', async (name, options, chunk, byte) => {
+  const path = convert(voice, name, options);
+  expect((await samplesOf(path)).seconds).toBe(40);
+  const bytes = readFileSync(path);
+  bytes[bytes.indexOf(chunk) + byte] = 1;
+  await expect(readAudio(save('short', bytes))).rejects.toThrow('more audio follows than it declares');
 });

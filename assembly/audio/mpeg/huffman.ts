@@ -1,5 +1,5 @@
 // Layer III's Huffman codes. Values come out as ±|x|^(4/3).
-import { leading, peek } from '../bits';
+import { leading, lookUpCode, peek } from '../bits';
 import { Granule } from './granule';
 import { Tables } from './layout';
 
@@ -16,11 +16,10 @@ class Codebook {
 
 /** Reads any pair without a branch on its values, and returns its length in bits. */
 function readPair(word: u64, codes: usize, escapeBits: u32, powers: usize, out: usize): u32 {
-  let entry = load<i32>(codes + 4 * <u32>(word >> 56));
-  if (entry < 0) entry = load<i32>(codes + 4 * ((~entry >> 8) + leading(word << 8, ~entry & 255)));
-  let length = <u32>entry & 255;
-  let x = (<u32>entry >> 8) & 15;
-  let y = <u32>entry >> 12;
+  const entry = inline.always(lookUpCode(codes, word));
+  let length = entry & 255;
+  let x = (entry >> 8) & 15;
+  let y = entry >> 12;
   const xBits = select<u32>(escapeBits, 0, x === 15);
   const yBits = select<u32>(escapeBits, 0, y === 15);
   const xSign = length + xBits;

@@ -1,5 +1,6 @@
 // Layer III's hybrid filter bank, from spectral lines to subband samples, on four granules at once.
-import { add, earlier, MIXED, mul, ROW, SHORT, sub, Tables } from './layout';
+import { add, mul, productIm, productRe, sub } from '../vectors';
+import { earlier, MIXED, ROW, SHORT, Tables } from './layout';
 
 // The work space, in bytes: two windows of 36 vectors, the short blocks' 36 values, and two rows for the long transform.
 const WINDOW: usize = 2 * ROW;
@@ -19,26 +20,17 @@ function reduceAliases(butterflies: usize, x: usize, mask: v128): void {
   }
 }
 
-/** The real and imaginary parts of a product with the complex constant at `twiddle`. */
-function turnedRe(re: v128, im: v128, twiddle: usize): v128 {
-  return sub(mul(re, v128.load(twiddle)), mul(im, v128.load(twiddle, 16)));
-}
-
-function turnedIm(re: v128, im: v128, twiddle: usize): v128 {
-  return add(mul(re, v128.load(twiddle, 16)), mul(im, v128.load(twiddle)));
-}
-
 /**
  * A Fourier transform of three points, each turned by a twiddle first. Real parts lie 96 bytes apart upward from `re`,
  * and imaginary parts downward from `im`. The results go the same ways from `outRe` and `outIm`, `step` apart.
  */
 function radix3(re: usize, im: usize, twiddles: usize, outRe: usize, outIm: usize, step: u32): void {
-  const re0 = inline.always(turnedRe(v128.load(re), v128.load(im), twiddles));
-  const im0 = inline.always(turnedIm(v128.load(re), v128.load(im), twiddles));
-  const re1 = inline.always(turnedRe(v128.load(re, 96), v128.load(im - 96), twiddles + 32));
-  const im1 = inline.always(turnedIm(v128.load(re, 96), v128.load(im - 96), twiddles + 32));
-  const re2 = inline.always(turnedRe(v128.load(re, 192), v128.load(im - 192), twiddles + 64));
-  const im2 = inline.always(turnedIm(v128.load(re, 192), v128.load(im - 192), twiddles + 64));
+  const re0 = inline.always(productRe(v128.load(re), v128.load(im), twiddles));
+  const im0 = inline.always(productIm(v128.load(re), v128.load(im), twiddles));
+  const re1 = inline.always(productRe(v128.load(re, 96), v128.load(im - 96), twiddles + 32));
+  const im1 = inline.always(productIm(v128.load(re, 96), v128.load(im - 96), twiddles + 32));
+  const re2 = inline.always(productRe(v128.load(re, 192), v128.load(im - 192), twiddles + 64));
+  const im2 = inline.always(productIm(v128.load(re, 192), v128.load(im - 192), twiddles + 64));
   const sumRe = add(re1, re2);
   const sumIm = add(im1, im2);
   const half = v128.load(twiddles, 96);
@@ -67,8 +59,8 @@ function dct18(twiddles: usize, x: usize, work: usize, out: usize): void {
   for (let i: usize = 32; i < ROW; i += 32, twiddles += 32) {
     const re = v128.load(out + i);
     const im = v128.load(out + LAST - i);
-    v128.store(out + i, inline.always(turnedRe(re, im, twiddles)));
-    v128.store(out + LAST - i, inline.always(turnedIm(re, im, twiddles)));
+    v128.store(out + i, inline.always(productRe(re, im, twiddles)));
+    v128.store(out + LAST - i, inline.always(productIm(re, im, twiddles)));
   }
 }
 

@@ -13,10 +13,10 @@ export const MIXED: u32 = 4;
 /** Addresses of the constant tables, which `src/numeric/mpeg/tables.ts` describes and lists in this order. */
 @unmanaged
 export class Tables {
+  powers: usize;
   codebooks: usize;
   quads: usize;
   pairs: usize;
-  powers: usize;
   gains: usize;
   partitions: usize;
   pans: usize;
@@ -37,16 +37,4 @@ function earlier(lastGroup: v128, group: v128): v128 {
   return v128.shuffle<f32>(lastGroup, group, 3, 4, 5, 6);
 }
 
-function mul(x: v128, y: v128): v128 {
-  return f32x4.mul(x, y);
-}
-
-function add(x: v128, y: v128): v128 {
-  return f32x4.add(x, y);
-}
-
-function sub(x: v128, y: v128): v128 {
-  return f32x4.sub(x, y);
-}
-
-export { add, earlier, mul, sub };
+export { earlier };

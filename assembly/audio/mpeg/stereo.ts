@@ -1,6 +1,7 @@
 // Layer III's joint stereo, on the scaled lines of both channels.
+import { add, mul, sub } from '../vectors';
 import { Granule } from './granule';
-import { add, LINES, mul, sub, Tables } from './layout';
+import { LINES, Tables } from './layout';
 
 /** Turns middle and side into left and right, from line `from` up to `to`. Both are even. */
 export function middleSide(left: usize, right: usize, from: u32, to: u32): void {

@@ -1,6 +1,7 @@
 // The polyphase synthesis, from subband samples to sound, on four granules at once. It can compute only every second
 // or third sample, which lowers the rate at no cost where the subbands above the new half rate are left out.
-import { add, earlier, mul, ROW, sub, Tables } from './layout';
+import { add, bounded, mul, sub } from '../vectors';
+import { earlier, ROW, Tables } from './layout';
 
 /** A row of the cosine transform's output has the 15 slots before a granule, then the granule's own 18. */
 const HISTORY: u32 = 240;
@@ -11,8 +12,6 @@ const COSINES: usize = HALVES + 48 * ROW;
 const SAMPLES: usize = COSINES + 32 * LONG_ROW;
 /** Bytes that describe one output: the places of its two rows, then 16 weights. */
 const PHASE: usize = 16 + 16 * 16;
-/** Only damage gives larger samples. */
-const LARGEST: f32 = 4;
 
 /** `secants` has 1 / (2 cos((2i + 1)π / 2n)) for a transform of n points at vector n / 2 + i. */
 function dct8(secants: usize, x: usize, out: usize, step: u32): void {
@@ -123,23 +122,17 @@ function applyWindow(phases: usize, count: u32, cosines: usize, out: usize): voi
   }
 }
 
-function bounded(x: v128, low: v128, high: v128): v128 {
-  return f32x4.pmin(f32x4.pmax(x, low), high);
-}
-
 /** Lays the four lanes end to end, `bytes` each. */
 function unzip(x: usize, bytes: usize, out: usize): void {
-  const low = f32x4.splat(-LARGEST);
-  const high = f32x4.splat(LARGEST);
   for (const end = out + bytes; out < end; x += 64, out += 16) {
     const a = v128.shuffle<f32>(v128.load(x), v128.load(x, 16), 0, 4, 1, 5);
     const b = v128.shuffle<f32>(v128.load(x), v128.load(x, 16), 2, 6, 3, 7);
     const c = v128.shuffle<f32>(v128.load(x, 32), v128.load(x, 48), 0, 4, 1, 5);
     const d = v128.shuffle<f32>(v128.load(x, 32), v128.load(x, 48), 2, 6, 3, 7);
-    v128.store(out, bounded(v128.shuffle<f64>(a, c, 0, 2), low, high));
-    v128.store(out + bytes, bounded(v128.shuffle<f64>(a, c, 1, 3), low, high));
-    v128.store(out + 2 * bytes, bounded(v128.shuffle<f64>(b, d, 0, 2), low, high));
-    v128.store(out + 3 * bytes, bounded(v128.shuffle<f64>(b, d, 1, 3), low, high));
+    v128.store(out, bounded(v128.shuffle<f64>(a, c, 0, 2)));
+    v128.store(out + bytes, bounded(v128.shuffle<f64>(a, c, 1, 3)));
+    v128.store(out + 2 * bytes, bounded(v128.shuffle<f64>(b, d, 0, 2)));
+    v128.store(out + 3 * bytes, bounded(v128.shuffle<f64>(b, d, 1, 3)));
   }
 }
 

@@ -1,7 +1,7 @@
 // What ffmpeg sends back: floats in Matroska, the simplest of its containers that keeps timestamps.
 import { deinterleave } from '../../numeric/pcm.js';
 import type { Arena } from '../../runtime/arena.js';
-import { type AudioBlock, blockOf, checkLayout, createPlanes, isGap, silentBlocks } from '../block.js';
+import { type AudioBlock, blockOf, checkLayout, createPlanes, gapBefore, silentBlocks } from '../block.js';
 
 /** Segment, Tracks, TrackEntry, Audio, Cluster and BlockGroup, whose content is more elements. */
 const PARENTS = new Set([0x18538067, 0x1654ae6b, 0xae, 0xe1, 0x1f43b675, 0xa0]);
@@ -9,8 +9,6 @@ const ID = { sampleRate: 0xb5, channels: 0x9f, clusterTime: 0xe7, block: 0xa1, s
 /** The track's number, the time within the cluster, and flags. */
 const BLOCK_HEAD = 4;
 const FLOATS = { width: 4, float: true, bigEndian: false };
-/** The timestamps of some containers waver by nearly this many seconds. */
-const JITTER = 0.05;
 
 const toNumber = (bytes: Uint8Array): number => bytes.reduce((value, byte) => 256 * value + byte, 0);
 /** Ids and sizes have one byte more than they have leading zeros. */
@@ -43,8 +41,7 @@ export async function* readPipe(arena: Arena, chunks: AsyncIterable<Buffer>): As
     if (id === ID.clusterTime) clusterTime = toNumber(body);
     if (id !== ID.block && id !== ID.simpleBlock) continue;
     checkLayout(sampleRate, channels);
-    const lag = (clusterTime + body.readInt16BE(1)) / 1000 - position / sampleRate;
-    const gap = lag > JITTER && isGap(lag) ? Math.round(lag * sampleRate) : 0;
+    const gap = gapBefore((clusterTime + body.readInt16BE(1)) / 1000, position, sampleRate);
     if (gap > 0) yield* silentBlocks(arena, sampleRate, channels, gap);
     const frames = Math.floor((body.length - BLOCK_HEAD) / (4 * channels));
     position += gap + frames;

@@ -5,7 +5,7 @@ import type { AudioBlock, Needs } from '../block.js';
 import type { AudioFile } from '../file.js';
 import { Mixer } from '../mixer.js';
 import { WINDOW_BYTES } from './frames.js';
-import { formatAt, frameLength } from './header.js';
+import { formatAt, frameLength, isAdts } from './header.js';
 import { type TimedRun, timedRuns } from './timeline.js';
 
 /** A resampler that follows hears this far past its own half rate. */
@@ -81,7 +81,7 @@ export function* decodeMpeg(arena: Arena, file: AudioFile, start: number, needs:
   let stream: Stream | undefined;
   try {
     for (const run of timedRuns(file, start, window)) {
-      if (run.count === 0) continue;
+      if (run.count === 0 || isAdts(run.kind)) continue;
       if (stream?.kind !== run.kind) {
         if (stream) yield* stream.drain();
         scratch.release();

@@ -1,4 +1,5 @@
 // The four-byte frame header of MPEG audio, Layers II and III. Layer I is left to ffmpeg: quiet PCM can pass for it.
+// Bare AAC (ADTS) has a header of seven bytes that starts in the same way, as if it were a fourth layer.
 import type { MpegFormat } from '../../numeric/mpeg/decoder.js';
 
 const RATES = [44100, 48000, 32000];
@@ -8,6 +9,10 @@ const BIT_RATES = [
   [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320],
   [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160],
 ];
+
+const ADTS = 1 << 10;
+
+export const isAdts = (kind: number): boolean => kind >= ADTS;
 
 const versionAt = (bytes: Uint8Array, at: number): number => (bytes[at + 1] >> 3) & 3;
 const layerAt = (bytes: Uint8Array, at: number): number => 4 - ((bytes[at + 1] >> 1) & 3);
@@ -22,6 +27,11 @@ export function kindAt(bytes: Uint8Array, at: number): number {
   if (at + 4 > bytes.length || bytes[at] !== 0xff || bytes[at + 1] < 0xe0) return -1;
   const layer = layerAt(bytes, at);
   const third = bytes[at + 2];
+  if (layer === 4 && bytes[at + 1] >= 0xf0) {
+    return at + 7 <= bytes.length && meanLength(bytes, at) > 7
+      ? ADTS | ((third & 0xfd) << 2) | (bytes[at + 3] >> 6)
+      : -1;
+  }
   if (versionAt(bytes, at) === 1 || layer === 1 || layer === 4 || third >= 0xf0 || (third & 12) === 12) return -1;
   return ((bytes[at + 1] & 0x1e) << 4) | (third & 12) | (third < 16 ? 2 : 0) | (bytes[at + 3] >= 0xc0 ? 1 : 0);
 }
@@ -35,13 +45,14 @@ export function formatAt(bytes: Uint8Array, at: number): MpegFormat {
 /** The mean length of frames at this header's bit rate, or 0 in the free format. */
 export function meanLength(bytes: Uint8Array, at: number): number {
   const layer = layerAt(bytes, at);
+  if (layer === 4) return ((bytes[at + 3] & 3) << 11) | (bytes[at + 4] << 3) | (bytes[at + 5] >> 5);
   const mpeg1 = versionAt(bytes, at) === 3;
   const bitRate = BIT_RATES[mpeg1 ? layer - 2 : 2][bytes[at + 2] >> 4];
   return ((layer === 3 && !mpeg1 ? 72000 : 144000) * bitRate) / rateAt(bytes, at);
 }
 
 export function paddingAt(bytes: Uint8Array, at: number): number {
-  return (bytes[at + 2] >> 1) & 1;
+  return layerAt(bytes, at) === 4 ? 0 : (bytes[at + 2] >> 1) & 1;
 }
 
 /** `freeLength` is that of an unpadded frame in the free format, whose headers do not tell. */

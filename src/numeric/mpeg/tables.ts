@@ -1,29 +1,11 @@
 // The tables that the MPEG audio kernels read. Each thread makes them once, on first use.
-import { type Arena, type Kernels, pointer } from '../../runtime/arena.js';
+import { type Arena, pointer } from '../../runtime/arena.js';
+import { powersOf } from '../codes.js';
+import { filled, once, range } from '../constants.js';
 import { createCodebooks } from './codebooks.js';
 import { ALIAS_COEFFICIENTS, ALLOCATIONS, BAND_WIDTHS, PARTITIONS, PROTOTYPE } from './standard.js';
 
 const { PI, cos, sin } = Math;
-const made = new WeakMap<Kernels, { arena: Arena; addresses: Map<string, number> }>();
-
-function once(arena: Arena, name: string, create: (lasting: Arena) => ArrayBufferView): number {
-  const known = made.get(arena.kernels) ?? { arena: arena.child(), addresses: new Map<string, number>() };
-  const address = known.addresses.get(name) ?? pointer(create(known.arena));
-  known.addresses.set(name, address);
-  made.set(arena.kernels, known);
-  return address;
-}
-
-const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
-
-function filled<T extends Uint8Array | Int16Array | Int32Array | Float32Array>(
-  allocate: (length: number) => T,
-  values: number[],
-): T {
-  const table = allocate(values.length);
-  table.set(values);
-  return table;
-}
 
 /** Two passes of three transforms, each with its three twiddles and the two constants of radix 3; then eight more. */
 function twiddles(): number[] {
@@ -74,18 +56,17 @@ function secant(index: number): number {
 
 /** The kernels' `Tables`: a list of addresses. */
 export function commonTables(arena: Arena): number {
-  return once(arena, 'common', (lasting) => {
-    const floats = (values: number[]): Float32Array => filled((length) => lasting.f32(length), values);
+  return once(arena, 'mpeg', (lasting) => {
+    const floats = (values: number[]): Float32Array => filled(lasting, 'f32', values);
     const vectors = (values: number[]): Float32Array => floats(values.flatMap((x) => [x, x, x, x]));
-    const { codebooks, quads, pairs, powers } = createCodebooks(lasting);
+    const { codebooks, quads, pairs } = createCodebooks(lasting);
     const tables = [
       codebooks,
       quads,
       pairs,
-      powers,
       // Gains fall by a quarter of an octave a step, from that of the largest global gain.
       floats(range(512).map((steps) => 2 ** ((45 - steps) / 4))),
-      filled((length) => lasting.u8(length), PARTITIONS.flat()),
+      filled(lasting, 'u8', PARTITIONS.flat()),
       floats(pans()),
       vectors(ALIAS_COEFFICIENTS.flatMap((c) => [1 / Math.hypot(1, c), c / Math.hypot(1, c)])),
       vectors(twiddles()),
@@ -93,7 +74,7 @@ export function commonTables(arena: Arena): number {
       vectors(shortBasis()),
       vectors(range(32).map(secant)),
     ];
-    return filled((length) => lasting.i32(length), tables.map(pointer));
+    return filled(lasting, 'i32', [powersOf(arena), ...tables.map(pointer)]);
   });
 }
 
@@ -104,7 +85,7 @@ export function bandEdges(arena: Arena, sampleRate: number): number {
     const thrice = short.flatMap((width) => [width, width, width]);
     const mixed = [...long.slice(0, sampleRate < 32000 ? 6 : 8), ...thrice.slice(9)];
     const edges = (widths: number[]): number[] => range(40).map((i) => widths.slice(0, i).reduce((a, b) => a + b, 0));
-    return filled((length) => lasting.i16(length), [long, thrice, mixed].flatMap(edges));
+    return filled(lasting, 'i16', [long, thrice, mixed].flatMap(edges));
   });
 }
 

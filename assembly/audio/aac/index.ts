@@ -1,0 +1,1 @@
+export { aac_frame } from './frame';
