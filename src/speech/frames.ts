@@ -2,11 +2,14 @@ import { OK } from '../clip.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { mean, peak } from '../numeric/signal.js';
 import { analyse, takeLog } from '../numeric/spectrum.js';
+import type { Range } from '../numeric/steadiness.js';
 import type { Arena } from '../runtime/arena.js';
+import { erase, rowsOutside, silenceRows } from './erased.js';
 import type { Filterbank } from './filterbank.js';
-import { screen } from './screen.js';
+import { screen, TONE } from './screen.js';
 import { SAMPLE_RATE } from './settings.js';
 import { detectSpeech } from './speech.js';
+import { findTones } from './tones.js';
 
 /** A run of consecutive frames. */
 export interface Frames {
@@ -25,6 +28,7 @@ export interface Analysis extends Frames {
 
 export const SILENT = 'silent';
 export const TOO_SHORT = 'too short';
+export const ECHO = 'not speech: only an echo of another channel';
 export const NOT_FINITE = 'has NaN or infinite samples';
 
 const LEAST_SOUND_SECONDS = 0.2;
@@ -44,8 +48,14 @@ function soundRange(samples: Float32Array): [from: number, to: number] {
   return [from > 0 ? from + 1 : 0, to < samples.length ? to - 1 : to];
 }
 
-/** `samples` are at 16 kHz, in an arena. */
-export function extractFrames(arena: Arena, filterbank: Filterbank, samples: Float32Array): Analysis {
+/** Frames that touch the `erased` ranges of samples are left out. If it may look for tones, it stops at finding some. */
+function examine(
+  arena: Arena,
+  filterbank: Filterbank,
+  samples: Float32Array,
+  erased: Range[],
+  findsTones: boolean,
+): Analysis & { tones?: Range[] } {
   const [start, end] = soundRange(samples);
   const refuse = (status: string): Analysis => ({
     status,
@@ -59,15 +69,39 @@ export function extractFrames(arena: Arena, filterbank: Filterbank, samples: Flo
   if (sound.length < LEAST_SOUND_SECONDS * SAMPLE_RATE) return refuse(end > start || start === 0 ? TOO_SHORT : SILENT);
 
   const { energies, loudness } = analyse(arena, filterbank, sound, offset);
+  silenceRows(loudness, erased, start, filterbank.hop);
   const loudest = peak(arena, loudness);
   if (!(loudest < 1e30)) return refuse(NOT_FINITE);
   if (loudest < INAUDIBLE) return refuse(SILENT);
   takeLog(arena, loudness, 1 / loudest, 1e-12);
   const hopSeconds = filterbank.hop / SAMPLE_RATE;
-  const { frames: speech, level } = detectSpeech(arena, loudness, hopSeconds);
+  const { frames, level } = detectSpeech(arena, loudness, hopSeconds);
+  const speech = rowsOutside(frames, erased, start, filterbank.hop);
   if (speech.length * hopSeconds < LEAST_SPEECH_SECONDS) return refuse(TOO_SHORT);
-  const status = screen(arena, filterbank.probe, { samples: sound, offset, hop: filterbank.hop, speech, loudness });
+  const heard = { samples: sound, offset, hop: filterbank.hop, speech, loudness };
+  const tones = findsTones ? findTones(arena, filterbank, heard, energies) : [];
+  if (tones.length > 0) return { ...refuse(TONE), tones: tones.map(([from, to]) => [start + from, start + to]) };
+  const status = screen(arena, filterbank.probe, heard);
   if (status !== OK) return refuse(peak(arena, sound) < DITHER ? SILENT : status);
   takeLog(arena, energies.data, Math.exp(-level) / loudest, filterbank.floor);
   return { status: OK, start, energies, speech };
+}
+
+/**
+ * `samples` are at 16 kHz, in an arena. Tones in them, and the ranges of `echoes`, are overwritten with silence, so that
+ * no embedder sees them in the frames, the level or the samples.
+ */
+export function extractFrames(
+  arena: Arena,
+  filterbank: Filterbank,
+  samples: Float32Array,
+  echoes: Range[] = [],
+): Analysis {
+  erase(arena, samples, echoes);
+  const first = examine(arena, filterbank, samples, echoes, true);
+  const { tones } = first;
+  if (tones) erase(arena, samples, tones);
+  const result = tones ? examine(arena, filterbank, samples, [...echoes, ...tones], false) : first;
+  if (result.status === OK || result.status === NOT_FINITE) return result;
+  return { ...result, status: tones ? TONE : echoes.length > 0 ? ECHO : result.status };
 }

@@ -2,6 +2,7 @@ import { type Clip, OK, type ScannedClip } from '../../clip.js';
 import { copy } from '../../numeric/signal.js';
 import type { Arena } from '../../runtime/arena.js';
 import { topEvidence } from '../bandwidth.js';
+import type { Crosstalk } from '../crosstalk.js';
 import type { Filterbank } from '../filterbank.js';
 import { extractFrames, NOT_FINITE, SILENT } from '../frames.js';
 import { SAMPLE_RATE } from '../settings.js';
@@ -66,6 +67,7 @@ export class ClipReader<Output> {
   constructor(
     private readonly session: Session<Output>,
     private readonly wanted: Wanted,
+    private readonly crosstalk?: Crosstalk,
   ) {
     const [from, to] = sampleRange(wanted.clip);
     this.arena = session.arena.child();
@@ -132,7 +134,9 @@ export class ClipReader<Output> {
     if (this.windows++ % count !== index) return;
     this.arena.scope((scratch) => {
       const window = this.buffer.subarray(0, length);
-      const { status, energies, speech, start } = extractFrames(scratch, this.session.filterbank, window);
+      const { channel } = this.wanted.clip;
+      const echoes = channel ? this.crosstalk?.echoes(channel, [this.position, this.position + length]) : [];
+      const { status, energies, speech, start } = extractFrames(scratch, this.session.filterbank, window, echoes);
       if (status !== SILENT) this.status = status;
       if (status === OK)
         this.segmenter.push(scratch, {

@@ -4,6 +4,7 @@ import { decode } from '../../audio/decode.js';
 import { Track } from '../../audio/track.js';
 import type { ScanOptions } from '../../clip.js';
 import type { Arena } from '../../runtime/arena.js';
+import { Crosstalk } from '../crosstalk.js';
 import { SAMPLE_RATE } from '../settings.js';
 import { ClipReader, type Session, skipped, type Wanted } from './clip-reader.js';
 import type { Scanned } from './collector.js';
@@ -31,6 +32,7 @@ class Router<Output> {
     private readonly session: Session<Output>,
     spans: Span[],
     private readonly results: Scanned<Output>[],
+    private readonly crosstalk?: Crosstalk,
   ) {
     this.waiting = spans.toReversed();
     this.track = new Track(arena, SAMPLE_RATE, spans[0].clip.channel, (samples) => this.route(samples));
@@ -65,7 +67,7 @@ class Router<Output> {
     for (const [span, reader] of this.open) feed(span, reader);
     while (waiting.length > 0 && waiting[waiting.length - 1].from < end) {
       const span = waiting.pop() as Span;
-      const reader = new ClipReader(this.session, span);
+      const reader = new ClipReader(this.session, span, this.crosstalk);
       this.open.set(span, reader);
       feed(span, reader);
     }
@@ -114,9 +116,10 @@ async function scanPass<Output>(
   choice: ScanOptions['channel'],
 ): Promise<Scanned<Output>[]> {
   const results: Scanned<Output>[] = [];
+  let crosstalk: Crosstalk | undefined;
   const createRouters = ({ channels }: AudioBlock): Router<Output>[] =>
     byChannel(spans, choice, channels.length).map(([channel, group]) => {
-      const router = new Router(arena, session, group, results);
+      const router = new Router(arena, session, group, results, crosstalk);
       if (channel > channels.length) router.abandon(missingChannel(channel, channels.length));
       return router;
     });
@@ -125,7 +128,9 @@ async function scanPass<Output>(
   let status = EMPTY;
   try {
     for await (const block of decode(arena, spans[0].clip, session.heartbeat, { sampleRate: SAMPLE_RATE, mono })) {
+      if (!routers && !mono && block.channels.length > 1) crosstalk = new Crosstalk(arena, block.channels.length);
       routers ??= createRouters(block);
+      crosstalk?.push(block);
       for (const router of routers) if (!router.done) router.track.push(block);
       await session.backlog.clear();
       if (routers.every((router) => router.done)) break;
