@@ -15,6 +15,8 @@ export function cached(name: string, make: (folder: string) => void): string {
   return folder;
 }
 
+const FILES_PER_START = 50;
+
 const filesIn = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
 
 export function asWav(source: string): string {
@@ -28,6 +30,23 @@ export function converted(wav: string, name: string, extension: string, ...forma
   return cached(name, (folder) => {
     for (const file of filesIn(wav))
       execFileSync('sox', ['-V1', '-R', file, ...format, join(folder, parse(file).name + extension)]);
+  });
+}
+
+/** Copies from ffmpeg, which sox's builds often cannot write. */
+export function encoded(wav: string, name: string, extension: string, ...format: string[]): string {
+  return cached(name, (folder) => {
+    const files = filesIn(wav);
+    for (let from = 0; from < files.length; from += FILES_PER_START) {
+      const some = files.slice(from, from + FILES_PER_START);
+      const outputs = some.flatMap((file, i) => [
+        '-map',
+        `${i}`,
+        ...format,
+        join(folder, parse(file).name + extension),
+      ]);
+      execFileSync('ffmpeg', ['-v', 'error', ...some.flatMap((file) => ['-i', file]), ...outputs]);
+    }
   });
 }
 

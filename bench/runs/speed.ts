@@ -1,9 +1,10 @@
-// Whole runs beside the peers. Needs the peers' programs, sox, deno and GNU time on PATH.
+// Whole runs beside the peers. Needs the peers' programs, sox, ffmpeg, deno and GNU time on PATH.
 // Usage: npm run bench:speed -- KALDI_MODEL_DIR [SHARED_FOLDER]
 import { join } from 'node:path';
 import { describeMachine } from '../machine.js';
 import { markdownTable } from '../table.js';
-import { asWav, converted, tenTimes, threeHours } from './audio.js';
+import { asWav, converted, encoded, tenTimes, threeHours } from './audio.js';
+import { againstLibsndfile, compressedCopies } from './formats.js';
 import { fastest, MAIN, RESULT, type Run, voicesort } from './measure.js';
 
 const [kaldiModel, shared = '../shared'] = process.argv.slice(2);
@@ -30,7 +31,7 @@ const runs = fastest(
     Deno: ['deno', 'run', '-A', MAIN, ...single(wav).slice(2)],
     FLAC: single(converted(wav, 'flac', '.flac')),
     '44.1 kHz stereo WAV': single(converted(wav, 'stereo', '.wav', '-r', '44100', '-c', '2')),
-    Opus: single(opus),
+    M4A: single(encoded(wav, 'm4a', '.m4a', '-ar', '44100', '-b:a', '64k')),
     'Ten times the clips': single(tenTimes(wav)),
     'Ten times the clips, two threads': voicesort(tenTimes(wav), '--threads', '2'),
     'One three-hour file, `--segment 10`': single(threeHours(wav), '--segment', '10'),
@@ -62,6 +63,7 @@ console.log(
     ['Time for 44.1 kHz stereo against 16 kHz WAV', ratio('44.1 kHz stereo WAV', 'Default')],
   ]),
 );
+console.log(`\n${againstLibsndfile(compressedCopies(wav, opus), 5)}`);
 for (const name of ['Default', 'Kaldi', '`--method eigenvoice`', 'Python eigenvoice'] as const) {
   console.log(`\n${name}\n${runs[name].log}`);
 }

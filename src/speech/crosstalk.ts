@@ -20,12 +20,13 @@ const LEAST_ERRORS = 4.5;
 const SILENCE = -200;
 /** Frames this close to a channel's loud ones are active. */
 const ACTIVE_RANGE = 20;
+const PEAK_RANGE = 6;
 /** An echo this much fainter still than a channel's active speech is left alone. */
 const AUDIBLE_RANGE = 25;
 /** An echo may ring on, falling by this much a frame. */
 const DECAY = 1;
-/** A channel's own speech stands this far above the echo, for this many frames. */
-const OWN = { above: 14, frames: 30 };
+/** A channel's own speech stands this far above any echo within reach, for this many frames. A hiss between vowels does not. */
+const OWN = { above: 14, reach: 25, frames: 30 };
 /** In a channel with no speech of its own, anything stronger than this is the same voice recorded twice. */
 const STRONGEST_LONE_ECHO = -15;
 const STRONGEST_ECHO = -3;
@@ -77,6 +78,11 @@ function echoCeiling(arena: Arena, own: Float32Array, source: Float32Array, hear
   if (delay === undefined) return undefined;
   const before = (levels: Float32Array, i: number): number => levels[Math.max(0, Math.min(own.length - 1, i - delay))];
   const delayed = own.map((_, i) => before(source, i));
+  // A copy of this channel in a ringing room is louder than it between words, but not at its peaks.
+  const atPeaks = own
+    .map((level, i) => level - delayed[i])
+    .filter((_, i) => delayed[i] > active + ACTIVE_RANGE - PEAK_RANGE);
+  if (!(quantile(atPeaks, 0.15) < STRONGEST_ECHO)) return undefined;
   // The channel's own speech only adds to the echo, so the gain is in the lower ratios.
   const ratios = own.map((level, i) => level - delayed[i]).filter((ratio, i) => ratio < 0 && delayed[i] > active);
   if (ratios.length < OWN.frames) return undefined;
@@ -87,8 +93,10 @@ function echoCeiling(arena: Arena, own: Float32Array, source: Float32Array, hear
     return ringing;
   });
   const loud = quantile(own, 0.98) - ACTIVE_RANGE;
-  const hasOwn = own.filter((level, i) => level > loud && level > held[i] + gain + OWN.above).length >= OWN.frames;
-  if (!(gain < (hasOwn ? STRONGEST_ECHO : STRONGEST_LONE_ECHO))) return undefined;
+  const standsOut = (level: number, i: number): boolean =>
+    level > loud && held.subarray(Math.max(0, i - OWN.reach), i + OWN.reach).every((x) => level > x + gain + OWN.above);
+  const hasOwn = own.filter(standsOut).length >= OWN.frames;
+  if (!(hasOwn ? gain < STRONGEST_ECHO : Math.max(gain, loud - active) < STRONGEST_LONE_ECHO)) return undefined;
   const faintest = hasOwn ? loud - AUDIBLE_RANGE - gain : -Infinity;
   return held.map((level) => (level < faintest ? -Infinity : level + Math.min(gain + MARGIN, 0)));
 }

@@ -63,6 +63,8 @@ test('a channel or a part of one that holds only an echo is skipped', async () =
 test.each([
   ['the same voice', agent],
   ['the same voice, quieter and later', leak(agent, { decibels: -10, delay: 0.01, dullness: 0.3 })],
+  ['the same voice in a ringing room', leak(agent, { decibels: -10, delay: 0.01, dullness: 0.6, ringing: 0.6 })],
+  ['the same voice through a thin microphone', leak(agent, { decibels: 3, thinness: 0.9 })],
   ['a faint voice that talks at the same time', leak(synthesise(VOICES[3], 4, 20), { decibels: -30 })],
 ])('a second channel with %s loses nothing', async (_, second) => {
   const { clips } = await scan([file('left', agent), file('right', second), file('both', agent, second)], {
