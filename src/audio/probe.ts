@@ -1,4 +1,5 @@
 // What a recording's header says, for tables that need a rate or a length before any audio is decoded.
+import { SIGNATURES } from '../files/signatures.js';
 import { AudioError } from './block.js';
 import { audioEnd, findChunks } from './chunks.js';
 import { AudioFile } from './file.js';
@@ -43,10 +44,10 @@ export function prober(): typeof probe {
 
 function headerOf(file: AudioFile, start: number): Header {
   const head = file.text(start, 64);
-  if (/^(RIFF|RIFX|RF64|BW64).{4}WAVE/s.test(head)) return wavHeader(file, start);
-  if (head.startsWith('fLaC')) return flacHeader(file.header(start + 18, 8));
-  if (/^OggS.{24}(OpusHead|.vorbis)/s.test(head)) return oggHeader(file, start);
-  if (head.startsWith('NIST_1A')) return sphereHeader(file.text(start, 1024));
+  if (SIGNATURES.wav.test(head)) return wavHeader(file, start);
+  if (SIGNATURES.flac.test(head)) return flacHeader(file.header(start + 18, 8));
+  if (SIGNATURES.opus.test(head) || SIGNATURES.vorbis.test(head)) return oggHeader(file, start);
+  if (SIGNATURES.sphere.test(head)) return sphereHeader(file.text(start, 1024));
   return mp3Header(file.bytes(start, 200));
 }
 

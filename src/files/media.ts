@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { SIGNATURES } from './signatures.js';
 
 const MEDIA = new Set(
   `wav wave bwf rf64 w64 flac mp3 mp2 mpga ogg oga opus spx aif aiff aifc sph nist wv1 wv2 au snd caf amr awb gsm wma wv
@@ -7,18 +8,6 @@ const MEDIA = new Set(
 );
 
 const HEAD_BYTES = 512;
-
-/** How audio and video files begin. No text may match: a transcript can start with "caffeine". */
-const SIGNATURES = [
-  /^((RIF[FX]|RF64|BW64).{4}(WAVE|AVI )|riff\.\x91|FORM.{4}AIF|fLaC|OggS|NIST_1A|ID3[^ -~])/s,
-  /^(\.snd\0|caff\0|#!AMR|wvpk|FLV[^\t-~])/,
-  // MP4 and its kin but not its images, Matroska, ASF, and an MPEG program stream.
-  /^(.{4}ftyp(M4|mp4|iso|qt|3g|dash)|.E\xdf\xa3|0&\xb2u|\0\0.\xba)/s,
-  // A bare frame of MP3, MP2, AAC or AC-3.
-  /^(\xff[\xe2\xe3\xf0-\xf5\xf8-\xfd]|\vw)/,
-  // An MPEG transport stream, which shares `.ts` with TypeScript: three packets, and bytes that are not text.
-  /^(?=.*[\0\xff])(.{4})?G.{187}(.{4})?G.{187}(.{4})?G/s,
-];
 
 /** Whether the name says that this is audio or video. */
 export function hasMediaExtension(path: string): boolean {
@@ -34,7 +23,7 @@ export function isVectorFile(path: string): boolean {
 export function isAudio(path: string | Buffer): boolean {
   if (hasMediaExtension(path.toString())) return true;
   const head = headOf(path, HEAD_BYTES).toString('latin1');
-  return SIGNATURES.some((signature) => signature.test(head));
+  return Object.values(SIGNATURES).some((signature) => signature.test(head));
 }
 
 /** Up to `length` bytes, or none when the file cannot be read. */
