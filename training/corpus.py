@@ -39,6 +39,7 @@ class Corpus:
         }
         self.speech = [s for s in stretches if s.item.voice]
         self.blocks = np.array([s.item.blocks for s in self.speech])
+        self.spectra = np.stack([s.shard.spectra(s.item) for s in self.speech])
         self.targets = self._targets()
         print(f"{len(self.speech)} stretches, {self.blocks.sum() * 0.08 / 3600:.1f} hours")
 

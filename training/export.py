@@ -10,9 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from . import features, network, timbre
-from .network import Block, Student
-from .timbre import Timbre
+from . import features, network
+from .features import BANDS
+from .network import Block, Student, Timbre
 from .whitening import Whitening
 
 TIMBRE_SHARE = 0.3
@@ -37,45 +37,49 @@ def _projection(name: str, weights: Tensor, bias: Tensor) -> Tensors:
     return _rounded(name, weights, bias, weights.norm(dim=1) / 32700, torch.int16)
 
 
-def _blocks(name: str, blocks: list[Block]) -> Tensors:
+def _blocks(name: str, blocks: nn.Sequential) -> Tensors:
     tensors: Tensors = {}
     for i, block in enumerate(blocks):
+        assert isinstance(block, Block)
         tensors |= _dense(f"{name}.{i}", block.dense.weight, block.dense.bias)
         tensors[f"{name}.{i}.taps"] = block.taps.detach().numpy()
     return tensors
 
 
-def _student(student: Student, whitening: Whitening) -> Tensors:
-    gain, bands = network.POOLED_GAIN, features.BANDS
-    hidden = gain * student.hidden.weight
-    hidden_bias = student.hidden.bias - hidden @ student.centre
-    shape = (hidden[:, -bands:] - hidden[:, -bands:].mean(1, keepdim=True)) / network.SPECTRUM_SPREAD
-    layers = {"first": student.first, "stem": student.stem, "top": student.top}
-    layers |= {"detector.stem": student.detector_stem, "detector.out": student.detector}
+def _on_energies(weights: Tensor, bias: Tensor, columns: int) -> tuple[Tensor, Tensor]:
+    """The last `columns` inputs become log energies as they are."""
+    scaled = weights[:, -columns:] / network.SPREAD
+    return torch.cat([weights[:, :-columns], scaled], 1), bias - network.CENTRE * scaled.sum(1)
+
+
+def _student(model: Student, whitening: Whitening) -> Tensors:
+    gain = network.POOLED_GAIN
+    hidden = gain * model.hidden.weight
+    layers: Tensors = {}
+    for i, layer in enumerate(model.layers):
+        assert isinstance(layer, nn.Linear)
+        layers |= _dense(f"layers.{i}", layer.weight, layer.bias)
     return (
-        {key: value for name, layer in layers.items() for key, value in _dense(name, layer.weight, layer.bias).items()}
-        | _blocks("blocks", student.residual_blocks())
-        | _blocks("detector.blocks", student.residual_blocks(detector=True))
-        | _projection("hidden", torch.cat([hidden[:, :-bands], shape], 1), hidden_bias)
-        | _projection("voice", *whitening.after(student.voice.weight / gain, student.voice.bias / gain))
+        layers
+        | _projection("hidden", hidden, model.hidden.bias - hidden @ model.centre)
+        | _projection("voice", *whitening.after(model.voice.weight / gain, model.voice.bias / gain))
+        | _dense("detector.stem", model.detector_stem.weight, model.detector_stem.bias)
+        | _blocks("detector.blocks", model.detector_blocks)
+        | _dense("detector.out", model.detector.weight, model.detector.bias)
     )
 
 
 def _timbre(model: Timbre, whitening: Whitening) -> Tensors:
-    def on_frames(layer: nn.Linear, columns: int) -> tuple[Tensor, Tensor]:
-        """The last `columns` inputs become log energies as they are."""
-        scaled = layer.weight[:, -columns:] / timbre.SPREAD
-        return torch.cat([layer.weight[:, :-columns], scaled], 1), layer.bias - timbre.CENTRE * scaled.sum(1)
-
     return (
-        _dense("timbre.first", *on_frames(model.first, 2 * features.BANDS))
+        _dense("timbre.first", *_on_energies(model.first.weight, model.first.bias, 2 * BANDS))
         | _dense("timbre.second", model.second.weight, model.second.bias)
-        | _projection("timbre.out", *whitening.after(*on_frames(model.out, features.BANDS)))
+        | _projection("timbre.out", *whitening.after(*_on_energies(model.out.weight, model.out.bias, BANDS)))
     )
 
 
 @torch.no_grad()
-def export(student: Student, model: Timbre, whitenings: tuple[Whitening, Whitening], path: Path) -> None:
+def export(student: Student, model: Timbre, whitenings: tuple[Whitening, Whitening], path: Path) -> str:
+    """Returns the model's id."""
     tensors = _student(student, whitenings[0]) | _timbre(model, whitenings[1])
     filterbank = {
         "windowMs": 1000 * features.WINDOW // features.RATE,
@@ -87,7 +91,8 @@ def export(student: Student, model: Timbre, whitenings: tuple[Whitening, Whiteni
     settings = json.dumps(
         {
             "filterbank": filterbank,
-            "dilations": network.DILATIONS,
+            "layers": len(network.WIDTHS),
+            "detected": network.DETECTED,
             "detectorDilations": network.DETECTOR_DILATIONS,
             "timbreShare": TIMBRE_SHARE,
         }
@@ -99,3 +104,21 @@ def export(student: Student, model: Timbre, whitenings: tuple[Whitening, Whiteni
     checksum = hashlib.sha256(described + plain[end:]).hexdigest()
     metadata = {"format": "voicesort", "version": "1", "kind": "neural", "settings": settings, "sha256": checksum}
     safetensors.numpy.save_file(tensors, path, metadata)
+    return f"neural-{checksum[:16]}"
+
+
+@torch.no_grad()
+def write_probe(student: Student, model: Timbre, whitenings: tuple[Whitening, Whitening], path: Path) -> None:
+    """What the float networks make of a gliding, pulsing buzz. A test holds the product to it."""
+    time = np.arange(31400) / features.RATE
+    phase = 2 * np.pi * (120 * time + 15 * time**2)
+    harmonics = sum(np.sin(k * phase) * (1.2 + np.sin(k / 3 + 9 * time)) / k for k in range(1, 41))
+    samples = (0.05 * (3 + np.sin(25 * time)) / 2 * harmonics).astype(np.float32)
+    frames = torch.from_numpy(features.log_mel(samples)[:96])[None]
+    outputs = {
+        "frame": frames[0, 40],
+        "voice": whitenings[0](student(frames - frames.mean(1)))[0],
+        "timbre": whitenings[1](model(frames))[0],
+        "speech": student.detect(frames - frames.mean(1))[0, :, 0],
+    }
+    path.write_text(json.dumps({name: value.double().round(decimals=3).tolist() for name, value in outputs.items()}))

@@ -16,7 +16,7 @@ PRE_EMPHASIS = 0.97
 FLOOR_DB = -60
 LOW_HZ, HIGH_HZ = 40, 7600
 BLOCK = 4
-"""Frames to a block, the 80 ms step of the frame-level targets."""
+"""Frames to a block, the 80 ms step of the detector."""
 
 _HZ = np.arange(257) * RATE / 512
 
@@ -33,7 +33,8 @@ def _triangles(bins: NDArray[np.float64], edges: NDArray[np.float64]) -> Floats:
 
 EDGES = np.round(700 * np.expm1(np.linspace(_mel(LOW_HZ), _mel(HIGH_HZ), BANDS + 2)), 2)
 _FILTERS = _triangles(_HZ, EDGES)
-_KALDI_FILTERS = _triangles(_mel(_HZ), np.linspace(_mel(20), _mel(8000), BANDS + 2))
+KALDI_EDGES = 700 * np.expm1(np.linspace(_mel(20), _mel(8000), BANDS + 2))
+_KALDI_FILTERS = _triangles(_mel(_HZ), _mel(KALDI_EDGES))
 _EMPHASIS = 1 + PRE_EMPHASIS**2 - 2 * PRE_EMPHASIS * np.cos(2 * np.pi * _HZ / RATE)
 _TELEPHONE_BAND = (((_HZ > 300) & (_HZ < 3400)) / _EMPHASIS).astype(np.float32)
 

@@ -1,19 +1,23 @@
-"""The student. Tensors are batch × time × channels, and every convolution is a `Linear` or is depthwise."""
+"""The two networks. Tensors are batch × time × channels, and every convolution is a `Linear` or is depthwise."""
 
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import conv2d, pad, relu
+from torch.nn.functional import conv2d, pad
 
-from .features import BANDS
+from .features import BANDS, BLOCK
 from .teacher import DIMENSION
 
+CENTRE, SPREAD = -7.0, 3.0
+"""Of log energies, roughly."""
 LOWEST, HIGHEST = -9.0, 8.0
 """Limits on a log energy less its mean, so that digital silence and clicks are nothing new."""
 POOLED_GAIN = 4
-SPECTRUM_SPREAD = 8
-DILATIONS, DETECTOR_DILATIONS = (1, 2, 1, 3), (1, 2, 4)
+WIDTHS, SPANS = (208, 192, 192, 208, 640), (3, 3, 4, 1, 1)
+"""The channels of each of the student's layers, and the frames that it takes in."""
+DETECTED, DETECTOR_DILATIONS = 1, (1, 2, 4)
+"""The layer that the detector listens to, and the dilations of its own blocks."""
 
 
 def paired(x: Tensor) -> Tensor:
@@ -55,54 +59,70 @@ class Block(nn.Module):
         return x + self.dense(Depthwise.apply(x, self.taps, self.dilation)).relu()
 
 
-def moments(frames: Tensor) -> Tensor:
-    """The mean and the root mean square over time, side by side."""
-    return torch.cat([frames.mean(1), ((frames * frames).mean(1) + 1e-6).sqrt()], 1)
+def moments(hidden: Tensor, about_mean: bool = False) -> Tensor:
+    """A layer's mean over time, and its root mean square or its deviation."""
+    mean, square = hidden.mean(1), (hidden * hidden).mean(1)
+    return torch.cat([mean, ((square - mean * mean).clamp_min(0) + 1e-4 if about_mean else square + 1e-6).sqrt()], 1)
+
+
+def neighbours(x: Tensor, count: int) -> Tensor:
+    """Every run of `count` frames side by side."""
+    return torch.cat([x[:, k : x.shape[1] - count + 1 + k] for k in range(count)], 2) if count > 1 else x
+
+
+def padded(frames: Tensor) -> Tensor:
+    """Limited, and with the zeros that the student's layers use up."""
+    return pad(frames.clamp(LOWEST, HIGHEST), (0, 0, 3, 4))
 
 
 class Student(nn.Module):
-    def __init__(self, first: int = 224, channels: int = 256, top: int = 512) -> None:
+    """Hears the voice, and finds speech, in frames less their mean."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.first = nn.Linear(2 * BANDS, first)
-        self.stem = nn.Linear(2 * first, channels)
-        self.blocks = nn.Sequential(*(Block(channels, dilation) for dilation in DILATIONS))
-        self.top = nn.Linear(channels, top)
-        self.centre = nn.Buffer(torch.zeros(2 * top + BANDS))
-        self.hidden = nn.Linear(2 * top + BANDS, 384)
+        inputs = (BANDS, *WIDTHS[:-1])
+        self.layers = nn.ModuleList(nn.Linear(n * span, m) for n, span, m in zip(inputs, SPANS, WIDTHS, strict=True))
+        self.centre = nn.Buffer(torch.zeros(2 * WIDTHS[-1]))
+        self.hidden = nn.Linear(2 * WIDTHS[-1], 384)
         self.voice = nn.Linear(384, DIMENSION)
-        self.frame_target = nn.Linear(top, DIMENSION)
-        self.detector_stem = nn.Linear(2 * channels, 64)
+        self.detector_stem = nn.Linear(BLOCK * WIDTHS[DETECTED], 64)
         self.detector_blocks = nn.Sequential(*(Block(64, dilation) for dilation in DETECTOR_DILATIONS))
         self.detector = nn.Linear(64, 2)
 
-    def residual_blocks(self, detector: bool = False) -> list[Block]:
-        return [block for block in (self.detector_blocks if detector else self.blocks) if isinstance(block, Block)]
+    def frames(self, frames: Tensor, depth: int = len(WIDTHS)) -> list[Tensor]:
+        """The output of each layer."""
+        outputs = [padded(frames) / SPREAD]
+        for layer, span in zip(self.layers, SPANS[:depth], strict=False):
+            outputs.append(layer(neighbours(outputs[-1], span)).relu())
+        return outputs[1:]
+
+    def embed(self, top: Tensor) -> Tensor:
+        statistics = moments(top, about_mean=True)
+        # Without the centring, a third of the hidden units die in the first steps.
+        if torch.is_grad_enabled():
+            self.centre.lerp_(statistics.detach().mean(0), 0.05)
+        return torch.as_tensor(self.voice(self.hidden(POOLED_GAIN * (statistics - self.centre)).relu()) / POOLED_GAIN)
 
     def forward(self, frames: Tensor) -> Tensor:
-        """The embeddings of clips of one length."""
-        spectrum = frames.mean(1)
-        return self.embed(self.pool(self.frames(self.trunk(frames - spectrum[:, None])), spectrum))
+        return self.embed(self.frames(frames)[-1])
 
-    def trunk(self, centred: Tensor) -> Tensor:
-        """From frames less their mean, 50 a second, to 25 a second."""
-        x = centred.clamp(LOWEST, HIGHEST) / 2
-        with_next = torch.cat([x, pad(x[:, 1:], (0, 0, 0, 1))], 2)
-        return self.blocks(self.stem(paired(self.first(with_next).relu())).relu())
+    def detect(self, frames: Tensor) -> Tensor:
+        """Per block of 80 ms, the log-odds of speech and of two voices at once."""
+        heard = self.frames(frames, DETECTED + 1)[-1][:, : frames.shape[1]]
+        blocks = self.detector_stem(paired(paired(heard))).relu()
+        return torch.as_tensor(self.detector(self.detector_blocks(blocks)))
 
-    def frames(self, trunk: Tensor) -> Tensor:
-        return self.top(trunk).relu()
 
-    @staticmethod
-    def pool(frames: Tensor, spectrum: Tensor) -> Tensor:
-        """The mean and root mean square of the frames, and the shape of the mean spectrum."""
-        return torch.cat([moments(frames), (spectrum - spectrum.mean(1, keepdim=True)) / SPECTRUM_SPREAD], 1)
+class Timbre(nn.Module):
+    """Hears the room and the microphone too, which tell voices apart in single words and within one studio."""
 
-    def embed(self, pooled: Tensor) -> Tensor:
-        """Without the centring, a third of the hidden units die in the first steps."""
-        if torch.is_grad_enabled():
-            self.centre.lerp_(pooled.detach().mean(0), 0.05)
-        return self.voice(relu(self.hidden(POOLED_GAIN * (pooled - self.centre)))) / POOLED_GAIN
+    def __init__(self, channels: int = 160, dimension: int = 64) -> None:
+        super().__init__()
+        self.first = nn.Linear(2 * BANDS, channels)
+        self.second = nn.Linear(channels, channels)
+        self.out = nn.Linear(2 * channels + BANDS, dimension)
 
-    def detect(self, trunk: Tensor) -> Tensor:
-        """Per block of 80 ms, the logits of speech and of two voices at once."""
-        return self.detector(self.detector_blocks(relu(self.detector_stem(paired(trunk)))))
+    def forward(self, frames: Tensor) -> Tensor:
+        x = (frames - CENTRE) / SPREAD
+        hidden = self.second(self.first(paired(x)).relu()).relu()
+        return torch.as_tensor(self.out(torch.cat([moments(hidden), x.mean(1)], 1)))

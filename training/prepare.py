@@ -15,7 +15,7 @@ from .corpus import sum_by, unit
 from .degrade import degrade, telephone
 from .features import BLOCK, RATE, Floats, log_mel, speaking, split_pauses
 from .sources import Source
-from .store import TARGET_STEP, Item, Shard, to_bytes
+from .store import Item, Shard, to_bytes
 from .teacher import DIMENSION, Reduction, Teacher
 
 LONGEST_SECONDS = 7
@@ -47,28 +47,30 @@ def _speech(source: Source) -> tuple[Floats, Floats]:
     return speech[: LONGEST_SECONDS * RATE], pauses
 
 
-def embed(teacher: Teacher, clips: list[Source]) -> tuple[Floats, Floats]:
-    """The embedding and the mean frame of each clip of half a second or more."""
-    outputs = [teacher(speech) for source in clips if len(speech := _speech(source)[0]) > RATE // 2]
-    return np.stack([clip for clip, _ in outputs]), np.stack([blocks.mean(0) for _, blocks in outputs])
+def embed(teacher: Teacher, clips: list[Source]) -> Floats:
+    """The embeddings of the clips of half a second or more."""
+    return np.stack([teacher(speech) for source in clips if len(speech := _speech(source)[0]) > RATE // 2])
 
 
 def _background(corpus: str, samples: Floats, first: int, rng: np.random.Generator) -> Shard:
     frames = np.stack([log_mel(samples), log_mel(telephone(samples, rng))])
     blocks = frames.shape[1] // BLOCK
     item = Item(corpus, "", -1, 1, first, blocks, True, np.zeros(DIMENSION, np.float32))
-    silence = np.zeros((blocks, DIMENSION), np.int8), np.zeros(blocks, np.bool_)
-    return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), *silence)
+    return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), np.zeros(blocks, np.bool_))
 
 
-def _prepare_shard(model: Path, reduction: Reduction, crowd: Floats, folder: Path, job: tuple[int, list[Source]]) -> None:
+def _prepare_shard(
+    model: Path, reduction: Reduction, crowd: Floats, folder: Path, job: tuple[int, list[Source]]
+) -> None:
     number, clips = job
     teacher, rng = Teacher(model), np.random.default_rng(number)
     parts: list[Shard] = []
     first = 0
     for original, source in enumerate(clips, number * SHARD_CLIPS):
         is_background = source.corpus.startswith(("music", "noise"))
-        speech, rest = (np.zeros(0, np.float32), sources.load(source, MUSIC_SECONDS)) if is_background else _speech(source)
+        speech, rest = (
+            (np.zeros(0, np.float32), sources.load(source, MUSIC_SECONDS)) if is_background else _speech(source)
+        )
         if len(rest) > 1.5 * RATE and rest.any():
             parts.append(_background(source.corpus.split(":")[0] if is_background else "pause", rest, first, rng))
             first += parts[-1].items[0].blocks
@@ -78,17 +80,16 @@ def _prepare_shard(model: Path, reduction: Reduction, crowd: Floats, folder: Pat
         own = np.random.default_rng(zlib.crc32(name.encode()))
         for speed in (1, own.integers(82, 95) / 100, own.integers(106, 123) / 100):
             samples = speech if speed == 1 else soxr.resample(speech, RATE * speed, RATE)
-            embedding, frames = teacher(samples)
+            embedding = reduction(teacher(samples))
             is_suspect = speed == 1 and source.corpus.startswith("Common Voice")
-            if is_suspect and (crowd @ unit(reduction.clip(embedding))).max() > CROWD_MATCH:
+            if is_suspect and (crowd @ unit(embedding)).max() > CROWD_MATCH:
                 break
             worse, narrow = degrade(samples, rng)
             both = np.stack([log_mel(samples), log_mel(worse)])
-            blocks = min(len(frames), both.shape[1] // BLOCK)
-            item = Item(source.corpus, f"{name}@{speed}", original, speed, first, blocks, narrow, reduction.clip(embedding))
-            targets = np.clip(np.round(reduction.blocks(frames[:blocks]) / TARGET_STEP), -127, 127).astype(np.int8)
+            blocks = both.shape[1] // BLOCK
+            item = Item(source.corpus, f"{name}@{speed}", original, speed, first, blocks, narrow, embedding)
             active = speaking(samples)[: BLOCK * blocks].reshape(blocks, BLOCK).mean(1) >= 0.5
-            parts.append(Shard([item], to_bytes(both[:, : BLOCK * blocks]), targets, active))
+            parts.append(Shard([item], to_bytes(both[:, : BLOCK * blocks]), active))
             first += blocks
     Shard.of(parts).save(folder / f"shard-{number:03}")
     print(f"prepared shard {number}", flush=True)
@@ -104,9 +105,9 @@ def prepare(shared: Path, clones: Path, music: Path, folder: Path, processes: in
     if not (folder / "crowd.npy").exists():
         teacher = Teacher(model)
         speech = [source for source in clips[:3000] if not source.corpus.startswith(("music", "noise"))]
-        reduction = Reduction.fit(*embed(teacher, speech))
+        reduction = Reduction.fit(embed(teacher, speech))
         (folder / "reduction.pickle").write_bytes(pickle.dumps(reduction))
-        np.save(folder / "crowd.npy", reduction.clip(embed(teacher, sources.labelled(shared / "corpora/crowd"))[0]))
+        np.save(folder / "crowd.npy", reduction(embed(teacher, sources.labelled(shared / "corpora/crowd"))))
     reduction = pickle.loads((folder / "reduction.pickle").read_bytes())
     speakers = [source.speaker for source in sources.labelled(shared / "corpora/crowd")]
     crowd = unit(np.stack(list(sum_by(speakers, unit(np.load(folder / "crowd.npy"))).values())))

@@ -1,4 +1,4 @@
-"""Prepared frames and targets: flat byte arrays on disk, with one `Item` for each stretch of them."""
+"""Prepared frames: flat byte arrays on disk, with one `Item` for each stretch of them."""
 
 import pickle
 from dataclasses import dataclass
@@ -8,11 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .features import BANDS, BLOCK, Floats
-from .teacher import DIMENSION
 
 LOWEST, STEP = -14.0, 22 / 255
 """A stored byte stands for the log energy `LOWEST + STEP × byte`."""
-TARGET_STEP = 1 / 64
 
 
 @dataclass(frozen=True)
@@ -35,19 +33,18 @@ class Shard:
     items: list[Item]
     frames: NDArray[np.uint8]
     """Clean and degraded × frames × bands."""
-    targets: NDArray[np.int8]
-    """Blocks × the teacher's dimensions."""
     speaking: NDArray[np.bool_]
+    """Per block."""
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for name in ("frames", "targets", "speaking"):
+        for name in ("frames", "speaking"):
             np.save(folder / name, getattr(self, name))
         (folder / "items.pickle").write_bytes(pickle.dumps(self.items))
 
     @classmethod
     def open(cls, folder: Path) -> "Shard":
-        arrays = [np.load(folder / f"{name}.npy") for name in ("frames", "targets", "speaking")]
+        arrays = [np.load(folder / f"{name}.npy") for name in ("frames", "speaking")]
         return cls(pickle.loads((folder / "items.pickle").read_bytes()), *arrays)
 
     @classmethod
@@ -56,9 +53,13 @@ class Shard:
         return cls(
             [item for part in parts for item in part.items],
             np.concatenate([np.zeros((2, 0, BANDS), np.uint8), *(part.frames for part in parts)], 1),
-            np.concatenate([np.zeros((0, DIMENSION), np.int8), *(part.targets for part in parts)]),
             np.concatenate([np.zeros(0, np.bool_), *(part.speaking for part in parts)]),
         )
+
+    def spectra(self, item: Item) -> Floats:
+        """The mean frame of the clean and of the degraded copy."""
+        frames = self.frames[:, BLOCK * item.first : BLOCK * (item.first + item.blocks)]
+        return np.asarray(frames.sum(1, np.int32) * (STEP / frames.shape[1]) + LOWEST, np.float32)
 
     def log_mel(self, item: Item, degraded: bool, start: int, blocks: int) -> Floats:
         first = BLOCK * (item.first + start)

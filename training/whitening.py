@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from .timbre import Pairs
+from .pairs import Pairs
 
 BATCHES = 20
 
@@ -27,6 +27,8 @@ class Whitening:
 @torch.no_grad()
 def fit_whitening(embed: Callable[[Tensor], Tensor], pairs: Pairs, power: float) -> Whitening:
     """Divides by the covariance within a voice, raised to `power` / 2."""
-    first, second = (torch.cat(side) for side in zip(*(embed(pairs.draw()).chunk(2) for _ in range(BATCHES)), strict=True))
+    first, second = (
+        torch.cat(side) for side in zip(*(embed(pairs.draw()[0]).chunk(2) for _ in range(BATCHES)), strict=True)
+    )
     values, vectors = torch.linalg.eigh(torch.cov((first - second).T))
     return Whitening(first.mean(0), vectors * (values + 0.02 * values.mean()) ** (-power / 2) @ vectors.T)

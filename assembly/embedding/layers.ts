@@ -62,10 +62,13 @@ export function sum_moments_f32(x: usize, rows: i32, cols: i32, out: usize): voi
   }
 }
 
-/** x = √(x + floor), in place. */
-export function root_f32(x: usize, length: i32, floor: f32): void {
-  for (const end = x + 4 * <usize>length; x < end; x += 16) {
-    v128.store(x, f32x4.sqrt(f32x4.add(v128.load(x), f32x4.splat(floor))));
+/** `x` has `count` means and then as many mean squares, which become √(square − share · mean² + floor). */
+export function deviations_f32(x: usize, count: i32, share: f32, floor: f32): void {
+  const half: usize = 4 * <usize>count;
+  for (const end = x + half; x < end; x += 16) {
+    const mean = v128.load(x);
+    const variance = f32x4.sub(v128.load(x + half), f32x4.mul(f32x4.splat(share), f32x4.mul(mean, mean)));
+    v128.store(x + half, f32x4.sqrt(f32x4.add(f32x4.pmax(variance, f32x4.splat(0)), f32x4.splat(floor))));
   }
 }
 

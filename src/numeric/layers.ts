@@ -96,9 +96,9 @@ export function sumMoments(arena: Arena, out: Float32Array, { rows, cols, data }
   arena.kernels.sum_moments_f32(pointer(data), rows, cols, pointer(out));
 }
 
-/** x = √(x + floor), in place. */
-export function takeRoot(arena: Arena, x: Float32Array, floor: number): void {
-  arena.kernels.root_f32(pointer(x), x.length, floor);
+/** `x` has means and then mean squares. Those become √(variance + floor), taken about the mean or about 0. */
+export function toDeviations(arena: Arena, x: Float32Array, aboutMean: boolean, floor: number): void {
+  arena.kernels.deviations_f32(pointer(x), x.length / 2, Number(aboutMean), floor);
 }
 
 /** Adds `bias` to every row, in place, and raises what is under `least`. */

@@ -68,3 +68,16 @@ export function mutate(random, original) {
   }
   return random.next() < 0.2 ? bytes.subarray(0, random.below(bytes.length)) : bytes;
 }
+
+/** Plucked chords at 16 kHz, three a second. */
+export function melody(seconds) {
+  return Float32Array.from({ length: 16000 * seconds }, (_, i) => {
+    const [beat, t] = [Math.floor((3 * i) / 16000), (i % (16000 / 3)) / 16000];
+    let value = 0;
+    for (const interval of [0, 4, 7, 12]) {
+      const hz = 196 * 2 ** ((((5 * beat) % 12) + interval) / 12);
+      for (let k = 1; k <= 8; k++) value += (Math.exp(-(3 + k) * t) * Math.sin(2 * Math.PI * hz * k * t)) / k;
+    }
+    return 0.06 * value;
+  });
+}

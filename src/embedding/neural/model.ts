@@ -7,8 +7,10 @@ import type { FilterbankSettings } from '../../speech/settings.js';
 
 export interface NeuralSettings {
   filterbank: FilterbankSettings;
-  /** One per residual block. */
-  dilations: number[];
+  /** How many frame layers there are, and which of them the detector listens to. */
+  layers: number;
+  detected: number;
+  /** One per residual block of the detector. */
   detectorDilations: number[];
   /** The timbre network's share of a vector's squared length. */
   timbreShare: number;
@@ -28,11 +30,8 @@ export interface Projection {
 }
 
 /** Laid out for the kernels. */
-export interface NeuralModel extends Pick<NeuralSettings, 'filterbank' | 'timbreShare'> {
-  first: Dense;
-  stem: Dense;
-  blocks: ResidualBlock[];
-  top: Dense;
+export interface NeuralModel extends Pick<NeuralSettings, 'filterbank' | 'timbreShare' | 'detected'> {
+  layers: Dense[];
   hidden: Projection;
   voice: Projection;
   timbre: { first: Dense; second: Dense; out: Projection };
@@ -56,14 +55,12 @@ export function neuralModelOf(arena: Arena, file: ModelFile<NeuralSettings>): Ne
       rows.scales.set(file.f32(`${name}.scales`).data);
       return { weights: packRows(arena, rows), bias: floats(`${name}.bias`) };
     });
-  const { filterbank, timbreShare, dilations, detectorDilations } = file.settings;
+  const { filterbank, timbreShare, layers, detected, detectorDilations } = file.settings;
   return {
     filterbank,
     timbreShare,
-    first: dense('first'),
-    stem: dense('stem'),
-    blocks: blocks('blocks', dilations),
-    top: dense('top'),
+    detected,
+    layers: Array.from({ length: layers }, (_, i) => dense(`layers.${i}`)),
     hidden: projection('hidden'),
     voice: projection('voice'),
     timbre: { first: dense('timbre.first'), second: dense('timbre.second'), out: projection('timbre.out') },

@@ -6,7 +6,7 @@ import { copy } from '../../numeric/signal.js';
 import { addToRow } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
 import type { Frames } from '../../speech/frames.js';
-import type { NeuralModel, ResidualBlock } from './model.js';
+import type { NeuralModel } from './model.js';
 import { type Layout, layoutOf } from './pooling.js';
 
 export const STEP_FRAMES = 12;
@@ -34,7 +34,9 @@ export interface PassOptions {
 const MARGIN = 4;
 /** The limits of a log energy less its mean, and its scale. */
 const LIMITS = [-9, 8] as const;
-const GAIN = 0.5;
+const GAIN = 1 / 3;
+/** Frames before and after. */
+const PADDING = [3, 4];
 const NEVER = -20;
 
 function placesOf({ energies, speech }: Frames): number[] {
@@ -62,9 +64,10 @@ function gather(arena: Arena, energies: Matrix, places: number[]): Matrix {
   return out;
 }
 
-/** The frames less the mean of the steps around them. A row of zeros follows them. */
+/** The frames less the mean of the steps around them, between the zeros that the layers use up. */
 function centred(arena: Arena, frames: Matrix, statistics: Matrix, layout: Layout, meanSteps: number): Matrix {
-  const out = arena.matrix(frames.rows + 1, frames.cols);
+  const padded = arena.matrix(PADDING[0] + frames.rows + PADDING[1], frames.cols);
+  const out = rowRange(padded, PADDING[0], PADDING[0] + frames.rows);
   const sums = { ...statistics, data: statistics.data.subarray(layout.spectrum) };
   const [total, mean] = [arena.matrix(1, frames.cols), arena.matrix(1, frames.cols)];
   for (let step = 0, from = 0, to = 0; step < statistics.rows; step++) {
@@ -74,22 +77,30 @@ function centred(arena: Arena, frames: Matrix, statistics: Matrix, layout: Layou
     addToRow(arena, mean, 0, total, 0, 1 / (Math.min(frames.rows, to * STEP_FRAMES) - from * STEP_FRAMES), 0);
     centreAndClamp(arena, rowsOf(out, step, STEP_FRAMES), rowsOf(frames, step, STEP_FRAMES), mean.data, LIMITS, GAIN);
   }
-  return { ...out, rows: frames.rows };
+  return padded;
 }
 
-function runBlocks(arena: Arena, x: Matrix, blocks: readonly ResidualBlock[]): Matrix {
-  for (const { taps, dilation, layer } of blocks) {
-    arena.scope((scratch) => dense(scratch, x, depthwise(scratch, x, taps, dilation), layer, { residual: true }));
+/** `x` has a few rows more than there are `frames`, enough to fill the last block. */
+function detect(
+  arena: Arena,
+  { detector }: NeuralModel,
+  x: Matrix,
+  frames: number,
+  out: Pick<Pass, 'speech' | 'overlap'>,
+): void {
+  const stride = STEP_FRAMES / BLOCKS_PER_STEP;
+  const rows = Math.ceil(frames / stride);
+  const blocks = dense(arena, arena.blankMatrix(rows, detector.stem.cols), x, detector.stem, { stride });
+  for (const { taps, dilation, layer } of detector.blocks) {
+    dense(arena, blocks, depthwise(arena, blocks, taps, dilation), layer, { residual: true });
   }
-  return x;
-}
-
-/** Blocks × (speech, overlap, padding). `trunk` is followed by a row of zeros. */
-function detect(arena: Arena, { detector }: NeuralModel, trunk: Matrix): Matrix {
-  const blocks = Math.ceil(trunk.rows / 2);
-  const x = dense(arena, arena.blankMatrix(blocks, detector.stem.cols), trunk, detector.stem, { stride: 2 });
-  const out = arena.blankMatrix(blocks, detector.out.cols);
-  return dense(arena, out, runBlocks(arena, x, detector.blocks), detector.out, { linear: true });
+  const { cols, data } = dense(arena, arena.blankMatrix(rows, detector.out.cols), blocks, detector.out, {
+    linear: true,
+  });
+  for (let block = 0; block < rows; block++) {
+    out.speech[block] = data[block * cols];
+    out.overlap[block] = data[block * cols + 1];
+  }
 }
 
 export function runNetwork(arena: Arena, model: NeuralModel, stretch: Frames, options: PassOptions): Pass {
@@ -115,16 +126,12 @@ export function runNetwork(arena: Arena, model: NeuralModel, stretch: Frames, op
       STEP_FRAMES / 2,
     );
 
-    const first = apply(centred(scratch, frames, statistics, layout, options.meanSteps), model.first, frames.rows);
-    const trunk = { ...scratch.matrix(pairs + 1, model.stem.cols), rows: pairs };
-    runBlocks(scratch, dense(scratch, trunk, first, model.stem, { stride: 2 }), model.blocks);
-    pool(apply(trunk, model.top, pairs), layout.top, STEP_FRAMES / 2);
-
-    const { rows, cols, data } = detect(scratch, model, trunk);
-    for (let block = 0; block < rows; block++) {
-      speech[block] = data[block * cols];
-      overlap[block] = data[block * cols + 1];
+    let x = centred(scratch, frames, statistics, layout, options.meanSteps);
+    for (const [i, layer] of model.layers.entries()) {
+      x = apply(x, layer, x.rows + 1 - layer.depth / x.cols);
+      if (i === model.detected) detect(scratch, model, x, frames.rows, { speech, overlap });
     }
+    pool(x, layout.top, STEP_FRAMES);
   });
   return { places, statistics, speech, overlap };
 }

@@ -1,8 +1,8 @@
 // From sums over frames to embeddings. The sums of any steps add up to those of the clip or window that they make.
-import { addBias, takeRoot } from '../../numeric/layers.js';
+import { addBias, toDeviations } from '../../numeric/layers.js';
 import { type Matrix, row } from '../../numeric/matrix.js';
 import { dotRows } from '../../numeric/quantised.js';
-import { addScaled, normaliseRows } from '../../numeric/vector.js';
+import { addScaled, normaliseRows, scale } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
 import type { NeuralModel, Projection } from './model.js';
 
@@ -16,27 +16,35 @@ export interface Layout {
   width: number;
 }
 
-const VARIANCE_FLOOR = 1e-6;
-
-export function layoutOf({ top, timbre, filterbank }: NeuralModel): Layout {
-  const spectrum = 2 * (top.cols + timbre.second.cols);
+export function layoutOf({ layers, timbre, filterbank }: NeuralModel): Layout {
+  const top = 2 * layers[layers.length - 1].cols;
+  const spectrum = top + 2 * timbre.second.cols;
   const frames = spectrum + 2 * (filterbank.edges.length - 2);
-  return { top: 0, timbre: 2 * top.cols, spectrum, frames, width: frames + 4 };
+  return { top: 0, timbre: top, spectrum, frames, width: frames + 4 };
 }
 
 export const dimensionOf = ({ voice, timbre }: NeuralModel): number => voice.bias.length + timbre.out.bias.length;
 
-/** Per row of `statistics`: the means of a layer, its root mean squares, and the mean spectrum. */
-function pooled(arena: Arena, statistics: Matrix, layout: Layout, from: number, channels: number): Matrix {
-  const bands = (layout.frames - layout.spectrum) / 2;
-  const out = arena.matrix(statistics.rows, 2 * channels + bands);
+/** Per row of `statistics`, the means and deviations of the top layer. */
+function voiceInputs(arena: Arena, statistics: Matrix, layout: Layout): Matrix {
+  const out = arena.matrix(statistics.rows, layout.timbre - layout.top);
   for (let i = 0; i < out.rows; i++) {
-    const [sums, means] = [row(statistics, i), row(out, i)];
-    const share = 1 / sums[layout.frames];
-    // The layers have one row for every two frames.
-    addScaled(arena, means.subarray(0, 2 * channels), sums.subarray(from), 2 * share, 0);
-    takeRoot(arena, means.subarray(channels, 2 * channels), VARIANCE_FLOOR);
-    addScaled(arena, means.subarray(2 * channels), sums.subarray(layout.spectrum), share, 0);
+    const sums = row(statistics, i);
+    addScaled(arena, row(out, i), sums.subarray(layout.top), 1 / sums[layout.frames], 0);
+    toDeviations(arena, row(out, i), true, 1e-4);
+  }
+  return out;
+}
+
+/** Per row, the means and root mean squares of the timbre layer, which has a row for two frames, and the mean spectrum. */
+function timbreInputs(arena: Arena, statistics: Matrix, layout: Layout): Matrix {
+  const moments = layout.spectrum - layout.timbre;
+  const out = arena.matrix(statistics.rows, moments + (layout.frames - layout.spectrum) / 2);
+  for (let i = 0; i < out.rows; i++) {
+    const [sums, own] = [row(statistics, i), row(out, i).subarray(0, moments)];
+    addScaled(arena, row(out, i), sums.subarray(layout.timbre), 1 / sums[layout.frames], 0);
+    scale(arena, own, 2);
+    toDeviations(arena, own, false, 1e-6);
   }
   return out;
 }
@@ -52,10 +60,9 @@ export function embedStatistics(arena: Arena, model: NeuralModel, statistics: Ma
   const out = arena.matrix(statistics.rows, dimensionOf(model));
   arena.scope((scratch) => {
     const layout = layoutOf(model);
-    const hidden = project(scratch, pooled(scratch, statistics, layout, layout.top, model.top.cols), model.hidden, 0);
-    const { second, out: last } = model.timbre;
+    const hidden = project(scratch, voiceInputs(scratch, statistics, layout), model.hidden, 0);
     const voices = project(scratch, hidden, model.voice);
-    const timbres = project(scratch, pooled(scratch, statistics, layout, layout.timbre, second.cols), last);
+    const timbres = project(scratch, timbreInputs(scratch, statistics, layout), model.timbre.out);
     for (const part of [voices, timbres]) normaliseRows(scratch, part);
     for (let i = 0; i < out.rows; i++) {
       addScaled(scratch, row(out, i).subarray(0, voices.cols), row(voices, i), Math.sqrt(1 - model.timbreShare), 0);

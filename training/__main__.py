@@ -1,0 +1,57 @@
+"""Makes the bundled network from nothing. Run it again after an interruption, and it goes on. See docs/training.md."""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from .corpus import Corpus
+from .crops import Cropper
+from .export import export, write_probe
+from .pairs import Pairs
+from .prepare import prepare
+from .train import STUDENT, TIMBRE, start_student, train_student, train_timbre
+from .whitening import fit_whitening
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m training", description=__doc__)
+    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="has corpora/ and models/xvector.onnx")
+    parser.add_argument("--clones", type=Path, required=True, help="has the speech repositories, each as OWNER+NAME")
+    parser.add_argument("--music", type=Path, required=True, help="a folder of instrumental music")
+    parser.add_argument(
+        "--work", type=Path, default=Path(".cache/training"), help="for 3 GB of frames, and checkpoints"
+    )
+    parser.add_argument("--hint-steps", type=int, default=2500)
+    parser.add_argument("--head-steps", type=int, default=750)
+    parser.add_argument("--joint-steps", type=int, default=1500)
+    parser.add_argument("--timbre-steps", type=int, default=6000)
+    options = parser.parse_args()
+
+    prepare(options.shared, options.clones, options.music, options.work, os.cpu_count() or 1)
+    torch.set_flush_denormal(True)
+    corpus = Corpus(options.work)
+    timbre = train_timbre(corpus, options.timbre_steps, options.work / "timbre.pt")
+    student = start_student(
+        corpus, options.shared / "models/xvector.onnx", options.hint_steps, options.work / "hints.pt"
+    )
+    train_student(student, corpus, options.head_steps, options.work / "head.pt", frozen=True)
+    train_student(student, corpus, options.joint_steps, options.work / "joint.pt", frozen=False)
+    cropper = Cropper(corpus, np.random.default_rng(0))
+    whitenings = (
+        fit_whitening(student, Pairs(cropper, STUDENT), 0.5),
+        fit_whitening(timbre, Pairs(cropper, TIMBRE), 0.5),
+    )
+
+    card_file = Path("models/neural.json")
+    card = json.loads(card_file.read_text())
+    card["id"] = export(student, timbre, whitenings, card_file.parent / card["file"])
+    card_file.write_text(json.dumps(card, indent=2) + "\n")
+    write_probe(student, timbre, whitenings, Path("test/support/float-network.json"))
+
+
+if __name__ == "__main__":
+    main()

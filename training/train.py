@@ -1,0 +1,95 @@
+"""Trains each network from random weights, and goes on from its checkpoint if there is one."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
+
+from .corpus import Corpus
+from .crops import Cropper
+from .hints import Hints
+from .network import Student, Timbre
+from .pairs import SHARPNESS, Pairs, Recipe, pair_loss
+from .scenes import draw_scenes
+from .soap import Soap, schedule
+
+STUDENT = Recipe((7, 11, 18, 26, 26, 40, 56), size=500, degraded=0.25, background=0.12, pitched=0.04, centred=True)
+HINTS = Recipe((16,), size=140, degraded=0.2, background=0.05, pitched=0, centred=True)
+TIMBRE = Recipe((6, 9, 9, 16, 16, 26), size=1700, degraded=0.18, background=0.06, pitched=0, centred=False)
+WEIGHTS = {"hints": 1.0, "top": 1.0, "teacher": 1.0, "ranks": 0.15, "pairs": 0.06, "speech": 0.25, "overlap": 0.25}
+BANK = 1536
+SAVE_EVERY = 250
+
+Losses = dict[str, Tensor]
+
+
+def _fit(model: nn.Module, cropper: Cropper, losses: Callable[[], Losses], rate: float, steps: int, file: Path) -> None:
+    optimiser = Soap(list(model.parameters()))
+    if file.exists():
+        weights, optimiser = torch.load(file, weights_only=False)
+        model.load_state_dict(weights)
+        for slot, parameter in zip(optimiser.slots, model.parameters(), strict=True):
+            slot.parameter = parameter
+    recent: list[list[float]] = []
+    for step in range(optimiser.steps, steps):
+        cropper.rng = np.random.default_rng(step)
+        parts = losses()
+        torch.autograd.backward(torch.stack([WEIGHTS[name] * loss for name, loss in parts.items()]).sum())
+        nn.utils.clip_grad_norm_(model.parameters(), 2)
+        optimiser.step(rate * schedule(step, steps))
+        recent.append([loss.item() for loss in parts.values()])
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
+            torch.save((model.state_dict(), optimiser), file.with_suffix(".part"))
+            file.with_suffix(".part").replace(file)
+            means = (f"{name} {mean:.4f}" for name, mean in zip(parts, np.mean(recent, 0), strict=True))
+            print(file.stem, step + 1, f"{time.process_time():.0f} s", *means, flush=True)
+            recent.clear()
+
+
+def start_student(corpus: Corpus, teacher: Path, steps: int, file: Path) -> Student:
+    """From random weights, layer by layer."""
+    torch.manual_seed(0)
+    student, cropper = Student(), Cropper(corpus, np.random.default_rng(0))
+    pairs = Pairs(cropper, HINTS)
+    hints = Hints(teacher, torch.cat([pairs.draw()[0] for _ in range(8)]))
+    _fit(nn.ModuleList([student, hints]), cropper, lambda: hints(student, pairs.draw()[0]), 0.003, steps, file)
+    return student
+
+
+def train_student(student: Student, corpus: Corpus, steps: int, file: Path, frozen: bool) -> None:
+    """From a crop, it learns what the teacher says of the whole clean clip, and how that ranks among other clips.
+
+    With `frozen`, only the head and the detector learn, as they must before the layers can gain from them.
+    """
+    student.layers.requires_grad_(not frozen)
+    cropper = Cropper(corpus, np.random.default_rng(0))
+    pairs, targets = Pairs(cropper, STUDENT), torch.from_numpy(corpus.targets)
+
+    def losses() -> Losses:
+        frames, rows = pairs.draw()
+        voices, wanted = student(frames), targets[rows]
+        bank = SHARPNESS * targets[rows + cropper.pick(1, BANK)].T
+        scenes, labels = draw_scenes(cropper)
+        detection = binary_cross_entropy_with_logits(student.detect(scenes), labels, reduction="none").mean((0, 1))
+        return {
+            "teacher": (voices - wanted).square().sum(1).mean(),
+            "ranks": cross_entropy(normalize(voices) @ bank, (wanted @ bank).softmax(1)),
+            "pairs": pair_loss(voices),
+            "speech": detection[0],
+            "overlap": detection[1],
+        }
+
+    _fit(student, cropper, losses, 0.002 if frozen else 0.0005, steps, file)
+
+
+def train_timbre(corpus: Corpus, steps: int, file: Path) -> Timbre:
+    """It has no teacher, and hears each microphone as it is."""
+    torch.manual_seed(0)
+    timbre, cropper = Timbre(), Cropper(corpus, np.random.default_rng(0))
+    pairs = Pairs(cropper, TIMBRE)
+    _fit(timbre, cropper, lambda: {"pairs": pair_loss(timbre(pairs.draw()[0]))}, 0.004, steps, file)
+    return timbre
