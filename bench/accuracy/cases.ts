@@ -1,31 +1,28 @@
 // The hard cases: few speakers, lone clips, long tails, names, and how well confidence ranks mistakes.
 
-import { groupBy } from '#dist/files/identity.js';
 import { scoreLabels } from '#dist/metrics/scores.js';
 import { Random } from '#dist/random.js';
 import type { Engine } from '#dist/runtime/engine.js';
+import { SILENT } from '#dist/speech/frames.js';
 import { mean } from '../corpus.js';
+import { bySpeaker, rightClips, sample } from './draws.js';
 import { group, type Item, type VectorSet } from './sets.js';
 
 const DRAWS = 20;
 
-const bySpeaker = ({ items }: VectorSet): Item[][] => [...groupBy(items, ({ speaker }) => speaker).values()];
-const speakersOf = (items: Item[]): string[] => items.map(({ speaker }) => speaker);
-
-function sample<T>(random: Random, values: readonly T[], count: number): T[] {
-  return Array.from(random.permutation(values.length).subarray(0, count), (i) => values[i]);
-}
+const speakersOf = (items: Pick<Item, 'speaker'>[]): string[] => items.map(({ speaker }) => speaker);
 
 export async function score(
   engine: Engine,
   set: VectorSet,
   speakers?: number,
 ): Promise<{ index: number; found: number }> {
-  const { adjustedRandIndex, foundSpeakers } = scoreLabels(
-    (await group(engine, set, { speakers })).labels,
-    speakersOf(set.items),
-  );
-  return { index: adjustedRandIndex, found: foundSpeakers };
+  const { labels } = await group(engine, set, { speakers });
+  // A clip that the model refused counts as a speaker by itself.
+  const refused = set.refused?.filter(({ status }) => status !== SILENT) ?? [];
+  const all = [...labels, ...refused.map((_, i) => -1 - i)];
+  const { adjustedRandIndex } = scoreLabels(all, speakersOf([...set.items, ...refused]));
+  return { index: adjustedRandIndex, found: new Set(labels).size };
 }
 
 async function overDraws(count: number, measure: (random: Random) => Promise<number>): Promise<number> {
@@ -38,57 +35,49 @@ async function overDraws(count: number, measure: (random: Random) => Promise<num
 export async function exactCounts(engine: Engine, set: VectorSet, speakers: number): Promise<number> {
   const isExact = async (random: Random): Promise<number> =>
     Number(
-      (await score(engine, { ...set, items: sample(random, bySpeaker(set), speakers).flat() })).found === speakers,
+      (await score(engine, { ...set, refused: [], items: sample(random, bySpeaker(set.items), speakers).flat() }))
+        .found === speakers,
     );
   return DRAWS * (await overDraws(10 * DRAWS, isExact));
 }
 
 export function fewSpeakers(engine: Engine, set: VectorSet, speakers: number): Promise<number> {
   return overDraws(DRAWS, async (random) => {
-    const items = sample(random, bySpeaker(set), speakers).flat();
-    return (await score(engine, { ...set, items })).index;
+    const items = sample(random, bySpeaker(set.items), speakers).flat();
+    return (await score(engine, { ...set, refused: [], items })).index;
   });
 }
 
 export function loneClips(engine: Engine, set: VectorSet): Promise<number> {
   return overDraws(DRAWS, async (random) => {
-    const items = bySpeaker(set).flatMap((clips) => sample(random, clips, 1));
-    return (await score(engine, { ...set, items })).found;
+    const items = bySpeaker(set.items).flatMap((clips) => sample(random, clips, 1));
+    return (await score(engine, { ...set, refused: [], items })).found;
   });
 }
 
 export function longTail(engine: Engine, set: VectorSet): Promise<number> {
-  const talkative = bySpeaker(set).filter(({ length }) => length >= 40);
-  const rare = bySpeaker(set).filter(({ length }) => length >= 2 && length <= 5);
+  const talkative = bySpeaker(set.items).filter(({ length }) => length >= 40);
+  const rare = bySpeaker(set.items).filter(({ length }) => length >= 2 && length <= 5);
   return overDraws(DRAWS, async (random) => {
     const items = [
       ...sample(random, talkative, 2).map((clips) => sample(random, clips, 40)),
       ...sample(random, rare, 20),
     ];
-    return (await score(engine, { ...set, items: items.flat() })).index;
+    return (await score(engine, { ...set, refused: [], items: items.flat() })).index;
   });
 }
 
 export function halfAndHalf(engine: Engine, wide: VectorSet, narrow: VectorSet): Promise<number> {
   return overDraws(5, async (random) => {
     const items = wide.items.map((item, i) => (random.next() < 0.5 ? item : narrow.items[i]));
-    return (await score(engine, { ...wide, items })).index;
+    return (await score(engine, { ...wide, refused: [], items })).index;
   });
 }
 
-/** A clip is wrong unless its cluster and its speaker are paired; pairs are made one to one, largest overlap first. */
 export async function doubtedMistakes(engine: Engine, set: VectorSet): Promise<number> {
   const { labels, confidence } = await group(engine, set);
-  const overlaps = [...groupBy(labels.keys(), (i) => `${labels[i]} ${set.items[i].speaker}`).values()].sort(
-    (a, b) => b.length - a.length,
-  );
-  const paired = new Set<unknown>();
-  const wrong = overlaps.flatMap((clips) => {
-    const pair = [labels[clips[0]], set.items[clips[0]].speaker];
-    if (pair.some((side) => paired.has(side))) return clips;
-    for (const side of pair) paired.add(side);
-    return [];
-  });
+  const right = rightClips(labels, set.items);
+  const wrong = [...labels.keys()].filter((i) => !right[i]);
   const fifth = confidence.toSorted()[Math.floor(labels.length / 5)];
   return wrong.length === 0 ? 1 : mean(wrong.map((i) => Number(confidence[i] < fifth)));
 }
@@ -100,7 +89,7 @@ export async function naming(
   share: number,
   side: 'named' | 'unnamed',
 ): Promise<number> {
-  const all = bySpeaker(set);
+  const all = bySpeaker(set.items);
   return overDraws(5, async (random) => {
     const named = sample(random, all, share * all.length);
     const examples = new Map(

@@ -38,3 +38,17 @@ export function quality(labels: Int32Array, items: readonly Item[]): number {
   if (new Set(speakers).size > 1) return scoreLabels(labels, speakers).adjustedRandIndex;
   return Math.max(...[...groupBy(labels, (label) => label).values()].map(({ length }) => length)) / labels.length;
 }
+
+/** A clip is right when its cluster and its speaker are paired. Pairs are made one to one, largest overlap first. */
+export function rightClips(labels: Int32Array, items: readonly Item[]): boolean[] {
+  const overlaps = [...groupBy(labels.keys(), (i) => `${labels[i]} ${items[i].speaker}`).values()];
+  const paired = new Set<unknown>();
+  const right = items.map(() => false);
+  for (const clips of overlaps.sort((a, b) => b.length - a.length)) {
+    const pair = [labels[clips[0]], items[clips[0]].speaker];
+    if (pair.some((side) => paired.has(side))) continue;
+    for (const side of pair) paired.add(side);
+    for (const clip of clips) right[clip] = true;
+  }
+  return right;
+}

@@ -10,7 +10,7 @@ import type { Calibration, Embedder } from '#dist/embedding/embedder.js';
 import { loadEmbedder } from '#dist/embedding/models.js';
 import { openNpy, readNpy } from '#dist/formats/npy.js';
 import { type Matrix, row } from '#dist/numeric/matrix.js';
-import { dot } from '#dist/numeric/vector.js';
+import { type Arena, pointer } from '#dist/runtime/arena.js';
 import { type Engine, withEngine } from '#dist/runtime/engine.js';
 import { decodeClip } from '#dist/speech/scan/samples.js';
 import { streamClips } from '#dist/speech/scan/scan.js';
@@ -37,12 +37,12 @@ export interface VectorSet {
   calibration?: Calibration;
 }
 
-const RATE = 16000;
+export const RATE = 16000;
 const TAPS = 257;
 
-/** A windowed-sinc filter that passes 300–3400 Hz, stored as 16-bit audio would be. */
-async function bandLimited({ arena }: Engine, path: string): Promise<Clip> {
-  return arena.scopeAsync(async (scratch) => {
+/** Passes 300–3400 Hz through a windowed-sinc filter, and rounds to 16 bits. */
+export function toTelephoneBand(arena: Arena, wide: Float32Array): Float32Array {
+  return arena.scope((scratch) => {
     const lowPass = (hz: number, t: number): number =>
       t === 0 ? (2 * hz) / RATE : Math.sin((2 * Math.PI * hz * t) / RATE) / (Math.PI * t);
     const filter = scratch.f32(TAPS);
@@ -50,10 +50,18 @@ async function bandLimited({ arena }: Engine, path: string): Promise<Clip> {
       const angle = (2 * Math.PI * t) / (TAPS - 1);
       filter[i] = (lowPass(3400, t) - lowPass(300, t)) * (0.42 + 0.5 * Math.cos(angle) + 0.08 * Math.cos(2 * angle));
     }
-    const wide = await decodeClip(scratch, { path });
+    const [input, taps] = [pointer(scratch.matrix(1, wide.length, wide).data), pointer(filter)];
     const samples = new Float32Array(wide.length - TAPS);
-    for (let i = 0; i < samples.length; i++)
-      samples[i] = Math.round(32768 * dot(scratch, filter, wide.subarray(i))) / 32768;
+    for (let i = 0; i < samples.length; i++) {
+      samples[i] = Math.round(32768 * scratch.kernels.dot_f32(taps, input + 4 * i, TAPS)) / 32768;
+    }
+    return samples;
+  });
+}
+
+function bandLimited({ arena }: Engine, path: string): Promise<Clip> {
+  return arena.scopeAsync(async (scratch) => {
+    const samples = toTelephoneBand(scratch, await decodeClip(scratch, { path }));
     return { path, audio: { samples, sampleRate: RATE } };
   });
 }

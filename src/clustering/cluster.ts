@@ -1,11 +1,11 @@
 // The default back end: vectors to speakers.
+import type { Calibration } from '../embedding/embedder.js';
 import { VoicesortError } from '../errors.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { Random } from '../random.js';
-import type { Arena } from '../runtime/arena.js';
 import type { Engine } from '../runtime/engine.js';
 import type { Block } from '../runtime/task.js';
-import { assess } from './confidence.js';
+import { confidenceOf, gatherEvidence, type Weights } from './confidence.js';
 import { honourCount } from './count.js';
 import { reliabilityOf } from './evidence.js';
 import type { Grouping, SpeakerCount } from './grouping.js';
@@ -14,7 +14,7 @@ import { renumber } from './members.js';
 import type { Outcome } from './refine.js';
 import { paddedWidth, unitRows } from './rows.js';
 import { clusterAndSubdivide } from './subdivide.js';
-import { isLedByPitch, VIEW_SAMPLE } from './view-choice.js';
+import { UNCALIBRATED } from './tuning.js';
 
 export interface GroupOptions extends SpeakerCount {
   /** Per row, the index of its name, or −1. Labels below the number of names are those names. */
@@ -26,6 +26,9 @@ export interface GroupOptions extends SpeakerCount {
   /** Per row, its seconds of speech. Without it, or at 0, a clip counts as long. */
   speech?: ArrayLike<number>;
   seed?: number;
+  calibration?: Calibration;
+  /** Also returns what each row's confidence was made from, to fit its weights. */
+  explain?: boolean;
   /** Uses no index, however many rows there are. */
   exact?: boolean;
 }
@@ -45,17 +48,6 @@ interface Sorted {
 
 /** Comparisons per query in a neighbour search. */
 const BUDGET = 6144;
-
-/** Sorts on the steady view alone where the main one would mislead. The rows are in random order. */
-function withBestView(arena: Arena, vectors: Matrix, pass: Pass): Pass {
-  const { rows, view, steady } = pass;
-  if (!steady) return pass;
-  const sample = rows.subarray(0, VIEW_SAMPLE);
-  const misled = arena.scope((scratch) =>
-    isLedByPitch(scratch, unitRows(scratch, vectors, sample, view), unitRows(scratch, vectors, sample, steady)),
-  );
-  return misled ? { rows, view: steady } : pass;
-}
 
 function countRange(
   { speakers, minSpeakers, maxSpeakers }: SpeakerCount,
@@ -81,15 +73,27 @@ function record(labels: Int32Array, { rows, partition }: Sorted, firstFree: numb
 }
 
 /** Each row is judged in the first pass that has it. */
-async function assessAll(labels: Int32Array, passes: readonly Sorted[]): Promise<Grouping> {
-  const grouping = { labels, confidence: new Float32Array(labels.length), runnerUp: new Int32Array(labels.length) };
+async function assessAll(
+  labels: Int32Array,
+  passes: readonly Sorted[],
+  { calibration, explain }: GroupOptions,
+): Promise<Grouping> {
+  const evidence: Weights[] | undefined = explain ? [] : undefined;
+  const grouping = {
+    ...(evidence && { evidence }),
+    labels,
+    confidence: new Float32Array(labels.length),
+    runnerUp: new Int32Array(labels.length),
+  };
   for (const { rows, partition, outcome } of passes.toReversed()) {
     partition.labels.set(rows.map((index) => labels[index]));
     const titles = new Int32Array(renumber(partition.labels));
     for (let i = 0; i < rows.length; i++) titles[partition.labels[i]] = labels[rows[i]];
-    const { confidence, rivals } = await assess(partition, outcome);
+    const { evidenceOf, rivals } = await gatherEvidence(partition, outcome);
     for (let i = 0; i < rows.length; i++) {
-      grouping.confidence[rows[i]] = confidence[i];
+      const own = evidenceOf(i);
+      if (evidence) evidence[rows[i]] = own;
+      grouping.confidence[rows[i]] = partition.names[i] >= 0 ? 1 : confidenceOf(own, calibration?.confidence);
       grouping.runnerUp[rows[i]] = titles[rivals[i]] ?? -1;
     }
   }
@@ -111,8 +115,7 @@ export async function clusterPasses(
   const placed = known.map((name) => Number(name >= 0));
   return engine.arena.scopeAsync(async (arena) => {
     const done: Sorted[] = [];
-    for (const pass of passes) {
-      const { rows, view, steady } = withBestView(arena, vectors, pass);
+    for (const { rows, view, steady } of passes) {
       const pick = (values: Int32Array): Int32Array => rows.map((i) => values[i]);
       const partition: Partition = {
         engine,
@@ -125,6 +128,7 @@ export async function clusterPasses(
         names: pick(known),
         pinned: pick(placed),
         fewest: (range[0] * rows.length) / all.length,
+        calibration: { ...UNCALIBRATED, ...options.calibration?.clustering },
         budget: options.exact ? Infinity : BUDGET,
         random: new Random(seed),
       };
@@ -140,6 +144,6 @@ export async function clusterPasses(
       record(labels, { rows, partition, outcome }, names);
       for (const index of rows) placed[index] = 1;
     }
-    return assessAll(labels, done);
+    return assessAll(labels, done, options);
   });
 }

@@ -9,14 +9,39 @@ import type { Outcome } from './refine.js';
 import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 
 const NEIGHBOURS = 4;
-/** Log-odds, fitted to the mistakes on the sets in bench/accuracy. */
-const WEIGHTS = { base: 2.9, fit: 4, rival: -2, kinship: -7, smallness: 2.4, loneBase: 3.7, loneKinship: -2.8 };
+/** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
+export const CONFIDENCE = {
+  base: 2.9,
+  fit: 4,
+  rival: -2,
+  contest: 0,
+  kinship: -7,
+  smallness: 2.4,
+  largeness: 0,
+  looseness: 0,
+  lone: 0.8,
+  loneKinship: 4.2,
+  reliability: 0,
+  crowding: 0,
+  contested: 0,
+};
+export type Weights = typeof CONFIDENCE;
+
+/** A score above this says no more, and a rival within this much of a clip's own score contests it. */
+const BEST_FIT = 2.2;
+const CLOSE = 0.5;
 /** Any two groups may score this much. */
 const LEAST_KINSHIP = 0.6;
 /** A group counts as small from the first of these shares of the mean size down to the second. */
 const SMALL = [0.67, 0.18];
+const LARGE = 3;
 
-const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
+/** The probability that a clip is in its speaker's main group. */
+export function confidenceOf(evidence: Weights, weights: Record<string, number> = CONFIDENCE): number {
+  let odds = 0;
+  for (const name in evidence) odds += weights[name] * evidence[name as keyof Weights];
+  return 1 / (1 + Math.exp(-odds));
+}
 
 /** Each group's best score with a larger group, of which it may be a stray part. */
 function kinship({ engine, budget, random }: Partition, { keys, sizes, names }: Groups): Promise<Float32Array> {
@@ -64,12 +89,12 @@ function bondsOf(
   });
 }
 
-/** Per clip, its confidence and the other group that it fits best. A named clip is certain. */
-export function assess(
+/** Per clip, what its confidence is made from, and the other group that it fits best. */
+export function gatherEvidence(
   partition: Partition,
   { threshold, cores, steady }: Outcome,
-): Promise<{ confidence: Float32Array; rivals: Int32Array }> {
-  const { engine, labels, names } = partition;
+): Promise<{ evidenceOf(clip: number): Weights; rivals: Int32Array }> {
+  const { engine, labels, reliability } = partition;
   return engine.arena.scopeAsync(async (scratch) => {
     const groups = groupsOf(scratch, partition, threshold);
     const { own, rival, rivals } = await measureFits(partition, groups, threshold);
@@ -82,15 +107,37 @@ export function assess(
       for (const group of kin.keys()) kin[group] = (kin[group] + other[group]) / 2;
     }
     const bonds = bondsOf(scratch, partition, groups, cores, threshold);
-    const confidence = own.map((fit, i) => {
-      if (names[i] >= 0) return 1;
-      const group = labels[i];
-      if (groups.sizes[group] === 1) return logistic(WEIGHTS.loneBase + WEIGHTS.loneKinship * kin[group]);
-      const share = (groups.sizes[group] * kin.length) / labels.length;
-      const smallness = groups.names[group] < 0 ? Math.log(Math.min(1, Math.max(share, SMALL[1]) / SMALL[0])) : 0;
-      const clip = WEIGHTS.fit * Math.min(fit, bonds[i]) + WEIGHTS.rival * Math.max(0, rival[i]);
-      return logistic(WEIGHTS.base + clip + WEIGHTS.kinship * kin[group] + WEIGHTS.smallness * smallness);
+    const [sizes, named] = [groups.sizes.slice(), groups.names.slice()];
+    const looseness = Float32Array.from(sizes, (size, group) => {
+      return 1 - shapeOf(threshold, size, groups.squares[group]).coherence ** 2 / threshold.typical;
     });
-    return { confidence, rivals };
+    const contests = own.map((fit, i) =>
+      fit > -Infinity ? Math.min(1, Math.max(0, 1 + (rival[i] - fit) / CLOSE)) : 0,
+    );
+    const meanOf = (value: (clip: number) => number): number =>
+      labels.reduce((sum, _, i) => sum + value(i), 0) / labels.length;
+    // How hard the whole collection is.
+    const [crowding, contested] = [meanOf((i) => kin[labels[i]]), meanOf((i) => contests[i])];
+    const evidenceOf = (i: number): Weights => {
+      const group = labels[i];
+      const lone = Number(sizes[group] === 1);
+      const share = named[group] < 0 && !lone ? (sizes[group] * sizes.length) / labels.length : 1;
+      return {
+        base: 1,
+        fit: lone ? 0 : Math.max(0, Math.min(own[i], bonds[i], BEST_FIT)),
+        rival: lone ? 0 : Math.min(BEST_FIT, Math.max(0, rival[i])),
+        contest: contests[i],
+        kinship: kin[group],
+        smallness: Math.log(Math.min(1, Math.max(share, SMALL[1]) / SMALL[0])),
+        largeness: Math.log(Math.min(Math.max(1, share), LARGE)),
+        looseness: Math.max(-0.5, looseness[group]),
+        lone,
+        loneKinship: lone * kin[group],
+        reliability: reliability[i],
+        crowding,
+        contested,
+      };
+    };
+    return { evidenceOf, rivals };
   });
 }

@@ -12,4 +12,6 @@ export interface Grouping {
   confidence: Float32Array;
   /** The next most likely label, or -1 when there is none. */
   runnerUp: Int32Array;
+  /** What the confidence was made from, if that was asked for. */
+  evidence?: Record<string, number>[];
 }

@@ -1,3 +1,4 @@
+import type { ClusteringCalibration } from '../embedding/embedder.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Random } from '../random.js';
@@ -20,6 +21,7 @@ export interface Partition {
   pinned: Int32Array;
   /** The user expects at least this many groups. */
   fewest: number;
+  calibration: ClusteringCalibration;
   /** For `findNeighbours`. */
   budget: number;
   random: Random;

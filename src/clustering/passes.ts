@@ -1,6 +1,5 @@
 // Which clips are compared on which columns: the back end's entrance.
 import type { ScannedClip } from '../clip.js';
-import type { Calibration } from '../embedding/embedder.js';
 import type { Matrix } from '../numeric/matrix.js';
 import type { Engine } from '../runtime/engine.js';
 import { clusterPasses, type GroupOptions, type Pass } from './cluster.js';
@@ -13,7 +12,6 @@ import { inOwnOrder } from './rows.js';
 const FEW_ROWS = 2000;
 
 export interface VectorOptions extends Omit<GroupOptions, 'speech'> {
-  calibration?: Calibration;
   /** What is known of each row's clip. */
   clips?: readonly Pick<ScannedClip, 'speech' | 'bandwidth'>[];
 }
@@ -36,7 +34,7 @@ async function group(engine: Engine, vectors: Matrix, options: VectorOptions): P
   if (distinct.size < (speakers ?? minSpeakers ?? 0)) originals = identity(vectors.rows);
   const rows = order.filter((row) => originals[row] === row);
   const how = { ...options, speech: clips?.map((clip) => clip.speech) };
-  const { labels, confidence, runnerUp } = await clusterPasses(
+  const { labels, confidence, runnerUp, evidence } = await clusterPasses(
     engine,
     vectors,
     planPasses(vectors, rows, options),
@@ -46,6 +44,7 @@ async function group(engine: Engine, vectors: Matrix, options: VectorOptions): P
     labels: originals.map((original) => labels[original]),
     confidence: Float32Array.from(originals, (original) => confidence[original]),
     runnerUp: originals.map((original) => runnerUp[original]),
+    ...(evidence && { evidence: Array.from(originals, (original) => evidence[original]) }),
   };
 }
 

@@ -13,9 +13,9 @@ import {
   offsetOf,
   statisticsOf,
   typicalSimilarity,
-  withinWhitening,
+  whiteningOf,
 } from './statistics.js';
-import { type Threshold, thresholdFor } from './threshold.js';
+import { scaled, type Threshold, thresholdFor } from './threshold.js';
 import { type ThresholdTerms, TUNING } from './tuning.js';
 
 export interface Outcome {
@@ -69,8 +69,9 @@ async function refine(partition: Partition, threshold: Threshold, stray: number)
  * view of the same clips, on which whole groups are merged at the end; it is overwritten.
  */
 export async function clusterView(partition: Partition, vectors: Matrix, steady?: Matrix): Promise<Outcome> {
-  const { engine, points, labels } = partition;
+  const { engine, points, labels, calibration } = partition;
   const { arena } = engine;
+  const start = labels.slice();
   let found = statisticsOf(arena, vectors, identity(labels.length));
   await adapt(engine, points, vectors, {
     mean: found.mean,
@@ -78,7 +79,10 @@ export async function clusterView(partition: Partition, vectors: Matrix, steady?
   });
   const noise = noiseOf(arena, points);
   const thresholdOf = (terms: ThresholdTerms, among = points): Threshold =>
-    thresholdFor(terms, found.voices, noise, typicalSimilarity(arena, among, labels));
+    scaled(
+      thresholdFor(terms, found.voices, noise, typicalSimilarity(arena, among, labels)),
+      among === points ? calibration : { share: calibration.steady, chance: calibration.steady },
+    );
   const fittedThreshold = (): Threshold =>
     thresholdOf({ ...TUNING.fitted, chance: TUNING.fitted.chance + TUNING.novelty * Math.sqrt(found.lone) });
 
@@ -91,7 +95,7 @@ export async function clusterView(partition: Partition, vectors: Matrix, steady?
   await settle(TUNING.cautious);
   const cores = labels.slice();
   const reliability = partition.reliability.reduce((sum, value) => sum + value) / labels.length;
-  const offset = offsetOf(arena, vectors, cores, TUNING.unshared * reliability);
+  const offset = offsetOf(arena, vectors, cores, calibration.unshared * reliability ** TUNING.offsetPower);
   await settle((TUNING.cautious + 1) / 2);
   let removed = 0;
   const priorOf = ({ typical }: Threshold): SpeakerPrior => priorFor(found.voices, noise, removed, typical);
@@ -99,11 +103,13 @@ export async function clusterView(partition: Partition, vectors: Matrix, steady?
     found = statisticsOf(arena, vectors, labels);
     // The first centring shatters a lone voice, so only groups of several clips speak for more voices.
     const voices = round === 0 ? found.repeated : found.voices;
-    const whitening = withinWhitening(arena, vectors, labels);
+    const whitening = whiteningOf(arena, vectors, labels, found, reliability);
     const share = centringOf(found, voices, TUNING.halfCentred, offset);
     await adapt(engine, points, vectors, { mean: found.mean, share, whitening });
     removed = found.square * share * (2 - share);
     const threshold = fittedThreshold();
+    // The groups so far were only to measure the collection by.
+    if (round === 0) labels.set(start);
     await mergeAndPool(partition, threshold, priorOf(threshold));
     await refine(partition, threshold, TUNING.stray + TUNING.strayRarity * found.rare);
   }

@@ -4,7 +4,7 @@ import { type Cholesky, factorise, packTriangle } from '../numeric/cholesky.js';
 import { type Matrix, row, rowRange } from '../numeric/matrix.js';
 import { dotRows, packRows } from '../numeric/quantised.js';
 import { scatter } from '../numeric/scatter.js';
-import { addToRow, dot, normaliseRows, scale } from '../numeric/vector.js';
+import { addScaled, addToRow, dot, normaliseRows, scale } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { beatsChance } from './evidence.js';
 import { sumsOf } from './groups.js';
@@ -22,6 +22,7 @@ const COVARIANCE_SAMPLE = 8192;
 /** The degrees of freedom at which the covariance is first used, and at which it gets half its weight. */
 const LEAST_FREEDOM = 100;
 const HALF_FREEDOM = 300;
+const LEAST_CROWD = 20;
 const MOST_WHITENED = 1024;
 
 export interface Statistics {
@@ -137,11 +138,27 @@ export function noiseOf(arena: Arena, points: Matrix): number {
   });
 }
 
-/** Damps the directions in which this collection's clips differ within a voice: its words, moods or noises. */
-export function withinWhitening(arena: Arena, vectors: Matrix, labels: Int32Array): Cholesky | undefined {
+/** The scatter of some rows, at a trace of `weight`. */
+function scatterAt(arena: Arena, rows: Matrix, weight: number): Matrix {
+  const sum = scatter(arena, rows);
+  scale(arena, sum.data, weight / (dot(arena, rows.data, rows.data) + 1e-3));
+  return sum;
+}
+
+/**
+ * Damps the directions in which this collection's clips differ within a voice: its words, moods or noises. Among many
+ * voices it also damps those that set whole crowds of them apart, such as sex, by which strangers would seem alike.
+ */
+export function whiteningOf(
+  arena: Arena,
+  vectors: Matrix,
+  labels: Int32Array,
+  { mean, voices }: Statistics,
+  reliability: number,
+): Cholesky | undefined {
   const sizes = sizesOf(labels);
   const freedom = labels.length - sizes.length;
-  if (freedom < LEAST_FREEDOM || vectors.cols > MOST_WHITENED) return undefined;
+  if ((freedom < LEAST_FREEDOM && voices < LEAST_CROWD) || vectors.cols > MOST_WHITENED) return undefined;
   const covariance = arena.scope((scratch) => {
     const sums = sumsOf(scratch, vectors, labels, sizes.length);
     const residuals = scratch.matrix(Math.min(labels.length, COVARIANCE_SAMPLE), vectors.cols);
@@ -149,9 +166,17 @@ export function withinWhitening(arena: Arena, vectors: Matrix, labels: Int32Arra
       addToRow(scratch, residuals, i, vectors, i);
       addToRow(scratch, residuals, i, sums, labels[i], -1 / sizes[labels[i]]);
     }
-    const sum = scatter(scratch, residuals);
-    const trace = dot(scratch, residuals.data, residuals.data) + 1e-3;
-    scale(scratch, sum.data, (TUNING.whitening * freedom) / (freedom + HALF_FREEDOM) / trace);
+    const centres = rowRange(sums, 0, Math.min(sums.rows, COVARIANCE_SAMPLE));
+    for (let group = 0; group < centres.rows; group++) {
+      const weight = Math.sqrt(Math.min(sizes[group], FULL_VOICE));
+      addToRow(scratch, centres, group, mean, 0, -weight, weight / sizes[group]);
+    }
+    const within = freedom < LEAST_FREEDOM ? 0 : (TUNING.whitening * freedom) / (freedom + HALF_FREEDOM);
+    const sum = scatterAt(scratch, residuals, within);
+    // Groups of short clips are splinters as often as voices.
+    const between =
+      (TUNING.crowdWhitening * reliability ** TUNING.crowdPower) / (1 + (TUNING.halfCrowd / Math.max(1, voices)) ** 2);
+    addScaled(scratch, sum.data, scatterAt(scratch, centres, between).data);
     return packTriangle(arena, sum);
   });
   return factorise(arena, covariance, vectors.cols, 1);

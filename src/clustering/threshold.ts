@@ -36,8 +36,13 @@ export function thresholdFor(terms: ThresholdTerms, voices: number, noise: numbe
   const growth = log < 0 ? log : TUNING.manyVoices * log ** 2;
   const constant = noise * terms.constant;
   const share = terms.share + terms.shareSlope * growth + terms.clarity * Math.max(0, typical - TUNING.typical);
-  const chance = Math.min(noise * (terms.chance + terms.chanceSlope * growth), HIGHEST - share - constant);
+  const chance = noise * (terms.chance + terms.chanceSlope * growth);
   return { constant, share, chance, typical };
+}
+
+export function scaled(threshold: Threshold, by: Pick<Threshold, 'share' | 'chance'>): Threshold {
+  const share = by.share * threshold.share;
+  return { ...threshold, share, chance: Math.min(by.chance * threshold.chance, HIGHEST - share - threshold.constant) };
 }
 
 /** `square` is the squared length of the sum of the group's `size` unit vectors. */

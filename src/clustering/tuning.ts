@@ -1,5 +1,5 @@
-// One setting for every collection, chosen on the cases in bench/accuracy and on the recordings that
-// docs/accuracy.md names.
+// One setting for every collection. `npm run fit` moves these values; what differs by model is in its card.
+import type { ClusteringCalibration } from '../embedding/embedder.js';
 
 /** The three parts of a threshold, and how two of them grow with the logarithm of the number of voices. */
 export interface ThresholdTerms {
@@ -11,6 +11,9 @@ export interface ThresholdTerms {
   /** How the share grows where clips of one voice are more alike than usual, as long clips are. */
   clarity: number;
 }
+
+/** For a model that has no card. */
+export const UNCALIBRATED: ClusteringCalibration = { share: 1, chance: 1, steady: 1, unshared: 0.55 };
 
 export const TUNING = {
   /** Before anything is known of the collection. */
@@ -26,8 +29,6 @@ export const TUNING = {
   /** Joining sessions may lower the logarithm of the number of groups, plus the second figure, by the first. */
   usualFall: 0.1,
   fewGroups: 8,
-  /** The main view is given up when the closest clips are closer in it by this much over the root of their number. */
-  viewMargin: 0.18,
   /** The score that the first, cautious merges need. */
   cautious: 1.17,
   /** A clip leaves its group under this score, plus `strayRarity` times the share of groups that are small. */
@@ -45,9 +46,10 @@ export const TUNING = {
   firstCentring: 0.77,
   halfCentred: 5.2,
   steadyHalfCentred: 20.1,
-  /** Long clips in the surest groups are this alike, unless they share a channel. */
-  unshared: 0.55,
+  /** The share of the mean's squared length that a channel's offset leaves. */
   leastKept: 0.05,
+  /** Short clips of one voice are less alike, by their reliability to this power. */
+  offsetPower: 0.3,
   /** The least variance between voices, against their mean's squared length. */
   distinct: 0.7,
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */
@@ -65,6 +67,11 @@ export const TUNING = {
   parted: 0.9,
   /** The weight of the collection's own within-voice covariance against an identity matrix. */
   whitening: 80,
+  /** The same for its covariance between voices, and the number of voices at which half of that applies. */
+  crowdWhitening: 250,
+  halfCrowd: 50,
+  /** That weight goes with the clips' reliability to this power. */
+  crowdPower: 10,
   pooling: {
     /** The seconds of speech at which two clips of one voice are half as alike as long ones. */
     halfSeconds: 0.7,

@@ -2,10 +2,23 @@
 import type { Block } from '../runtime/task.js';
 import type { ExtractorRequest } from '../speech/scan/extractor.js';
 
+export interface ClusteringCalibration {
+  /** Scales the threshold at which groups merge: its share of their own similarity, and its allowance for chance. */
+  share: number;
+  chance: number;
+  /** Scales the threshold at which sessions are joined on the steady view. */
+  steady: number;
+  /** Long clips in the surest groups are this alike, unless they share a channel. */
+  unshared: number;
+}
+
 /** What clustering needs to know of a model's vectors. It is empty for a model of which nothing is known. */
 export interface Calibration {
   /** The columns to compare between wide-band clips, between any two clips, and between whole groups. */
   views?: Partial<Record<'wide' | 'narrow' | 'steady', Block>>;
+  clustering?: ClusteringCalibration;
+  /** The weights of `clustering/confidence.ts`. */
+  confidence?: Record<string, number>;
 }
 
 export interface Embedder {

@@ -67,11 +67,21 @@ test('a few voices that repeat a few words are not parted by word', async () => 
   expect(scoreLabels(labels, truth).adjustedRandIndex).toBeGreaterThan(0.95);
 });
 
-test('people on the same notes are told apart on the steady view', async () => {
-  const [people, notes] = [voices(repeat(8, 30), { cols: 96 }), voices(repeat(3, 80), { cols: 144, noise: 0.3 })];
-  const rows = people.rows.map((steady, i) => [...repeat(80, 1), ...notes.rows[(80 * i + (i >> 2)) % 240], ...steady]);
-  const { labels } = await group(rows, { calibration: { views: VIEWS } });
-  expect(scoreLabels(labels, people.truth).adjustedRandIndex).toBe(1);
+test('copies and near copies are one piece of evidence, with one label', async () => {
+  const { rows, truth } = voices(repeat(6, 12));
+  const random = new Random(5);
+  const again = (row) => row.map((value) => value + 0.05 * random.normal());
+  const plain = await group(rows);
+  const many = await group([...rows, ...repeat(80, rows[0]), ...repeat(30, rows).flat().map(again)]);
+  const all = [...truth, ...repeat(80, 0), ...repeat(30, truth).flat()];
+  expect(scoreLabels(many.labels, all)).toMatchObject({ foundSpeakers: 6, adjustedRandIndex: 1 });
+  expect((await group([...rows, ...rows])).confidence.subarray(rows.length)).toEqual(plain.confidence);
+  expect(count(await group(repeat(30000, rows[0].slice(0, 16))))).toBe(1);
+});
+
+test('a few people on one channel are not taken for one voice', async () => {
+  const { rows, truth } = voices([3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1], { offset: 1, noise: 0.9 });
+  expect(scoreLabels((await group(rows)).labels, truth).adjustedRandIndex).toBe(1);
 });
 
 test('row order and threads change nothing', async () => {
