@@ -31,6 +31,7 @@ const runs = fastest(
     Deno: ['deno', 'run', '-A', MAIN, ...single(wav).slice(2)],
     FLAC: single(converted(wav, 'flac', '.flac')),
     '44.1 kHz stereo WAV': single(converted(wav, 'stereo', '.wav', '-r', '44100', '-c', '2')),
+    Opus: single(opus),
     M4A: single(encoded(wav, 'm4a', '.m4a', '-ar', '44100', '-b:a', '64k')),
     'Ten times the clips': single(tenTimes(wav)),
     'Ten times the clips, two threads': voicesort(tenTimes(wav), '--threads', '2'),
