@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-const ORDER = `cli index api pipeline queue datasets report metrics demo diarization papers clustering embedding speech
+const ORDER =
+  `cli index api pipeline queue datasets report metrics demo audit search diarization papers clustering embedding speech
   inputs store formats audio files clip numeric runtime random errors`.split(/\s+/);
 /** Workers find their tasks through this table. */
 const EXEMPT = 'runtime/tasks.ts';

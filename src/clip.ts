@@ -6,11 +6,16 @@ export interface Samples {
   sampleRate: number;
 }
 
+/** Audio in memory: samples, or the content of a file. */
+export type Audio = Samples | { bytes: Uint8Array };
+
+export const contentOf = (audio: Audio): Float32Array | Uint8Array => ('bytes' in audio ? audio.bytes : audio.samples);
+
 /** A file or a part of one. Nothing is loaded until a worker needs it. */
 export interface Clip {
   /** An absolute path, or just a name when `audio` is set or the clip is a bare vector. */
   path: string;
-  audio?: Samples;
+  audio?: Audio;
   /** Seconds in the original file. */
   start?: number;
   end?: number;

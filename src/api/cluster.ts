@@ -18,13 +18,23 @@ export const RESULT_RULES = {
   report: PATH,
   seed: SEED,
 };
-const RULES = { ...RESULT_RULES, method: oneOf(...Object.keys(METHOD_OPTIONS)), ...PAPER_RULES };
+const SVG = { expected: 'a name that ends in .svg', accepts: (value: unknown) => /\.svg$/i.test(String(value)) };
+const RULES = {
+  ...RESULT_RULES,
+  method: oneOf(...Object.keys(METHOD_OPTIONS)),
+  ...PAPER_RULES,
+  tree: PATH,
+  dendrogram: SVG,
+};
 
 /** Groups clips by voice. Every clip gets a row; one that cannot be used has the reason in its `status`. */
 export async function cluster(input: Input | readonly Input[], options: ClusterOptions = {}): Promise<ClusterResult> {
   checkOptions(options, RULES);
   checkMethodOptions(METHOD_OPTIONS, options.method ?? 'auto', options);
   checkCounts(options);
+  const { method, firstStage = 'kmeans', tree, dendrogram } = options;
+  if (method === 'supervector' && firstStage === 'kmeans' && (tree ?? dendrogram))
+    throw new UsageError('k-means grows no tree; give --first-stage ward or llr');
   return runCluster([input].flat(), options);
 }
 

@@ -14,14 +14,22 @@ export const PAPER_RULES = {
 };
 
 const UBM = Object.keys(UBM_RULES);
+const TREE = ['tree', 'dendrogram'];
 
 /** The options that only some methods of `cluster` use. */
 export const METHOD_OPTIONS = {
   auto: ['model', 'known', 'queue'],
-  eigenvoice: [...UBM, 'alpha', 'beta', 'theta'],
-  supervector: [...UBM, 'model', 'firstStage', 'refine'],
-  glr: ['cepstra'],
-  'utterance-gmm': UBM,
+  eigenvoice: [...UBM, 'alpha', 'beta', 'theta', ...TREE],
+  supervector: [...UBM, 'model', 'firstStage', 'refine', ...TREE],
+  glr: ['cepstra', ...TREE],
+  'utterance-gmm': [...UBM, ...TREE],
+};
+
+/** The same for `embed`. */
+export const EMBEDDING_OPTIONS = {
+  auto: ['model', 'queue', 'shard', 'turns'],
+  eigenvoice: [...UBM, 'alpha', 'beta'],
+  supervector: [...UBM, 'model'],
 };
 
 /** The same for `train`. */

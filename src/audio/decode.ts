@@ -96,7 +96,9 @@ async function* open(arena: Arena, file: AudioFile, needs: Needs, heartbeat?: ()
     }
   } catch (error) {
     if (!(error instanceof Unsupported && isUntouched)) throw error;
-    yield* (await import('./ffmpeg/decode.js')).decodeWithFfmpeg(arena, file.path, error, heartbeat);
+    const { decodeWithFfmpeg } = await import('./ffmpeg/decode.js');
+    const read = (path: string): AsyncGenerator<AudioBlock> => decodeWithFfmpeg(arena, path, error, heartbeat);
+    yield* file.content ? (await import('./ffmpeg/bytes.js')).throughFile(file.content, read) : read(file.path);
   }
 }
 
@@ -110,8 +112,8 @@ export async function* decode(
   heartbeat?: () => void,
   needs: Needs = {},
 ): AsyncGenerator<AudioBlock> {
-  if (audio) return yield* copiedBlocks(arena, audio.sampleRate, [audio.samples]);
-  const file = new AudioFile(path, heartbeat);
+  if (audio && 'samples' in audio) return yield* copiedBlocks(arena, audio.sampleRate, [audio.samples]);
+  const file = new AudioFile(path, heartbeat, audio?.bytes);
   try {
     let seconds = 0;
     for await (const block of open(arena, file, needs, heartbeat)) {

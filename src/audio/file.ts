@@ -21,12 +21,12 @@ function readError(error: unknown, path: string): VoicesortError {
   return new AudioError(REASONS[code] ?? `cannot be read (${code})`);
 }
 
-/** A regular file or an entry of a Kaldi archive, read piece by piece. */
+/** A regular file, an entry of a Kaldi archive or a file's `content` in memory, read piece by piece. */
 export class AudioFile {
   readonly size: number;
-  private readonly descriptor: number;
+  private readonly descriptor: number = -1;
   /** Where it starts in its archive. */
-  private readonly offset: number;
+  private readonly offset: number = 0;
   private cached = Buffer.alloc(0);
   private cachedFrom = 0;
 
@@ -34,7 +34,12 @@ export class AudioFile {
   constructor(
     readonly path: string,
     private readonly heartbeat: () => void = () => {},
+    readonly content?: Uint8Array,
   ) {
+    if (content) {
+      this.size = content.length;
+      return;
+    }
     const entry = archiveEntry(path);
     this.offset = entry?.offset ?? 0;
     try {
@@ -61,6 +66,11 @@ export class AudioFile {
   read(position: number, target: Uint8Array): number {
     this.heartbeat();
     const wanted = Math.min(target.length, this.size - position);
+    if (this.content) {
+      const part = this.content.subarray(position, position + Math.max(0, wanted));
+      target.set(part);
+      return part.length;
+    }
     let filled = 0;
     try {
       while (filled < wanted) {
@@ -98,6 +108,6 @@ export class AudioFile {
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    if (!this.content) closeSync(this.descriptor);
   }
 }

@@ -2,7 +2,16 @@ import type { Command } from 'commander';
 import { type ClusterOptions, type ClusterResult, cluster } from '../api/cluster.js';
 import type { RunOptions } from '../pipeline/options.js';
 import { formatResult } from '../store/write-results.js';
-import { addAudioFlags, addRunFlags, addUbmFlags, MODEL_FLAG, numeric, QUEUE_FLAG, SEED_FLAG } from './flags.js';
+import {
+  addAudioFlags,
+  addIdfFlags,
+  addRunFlags,
+  addUbmFlags,
+  MODEL_FLAG,
+  numeric,
+  QUEUE_FLAG,
+  SEED_FLAG,
+} from './flags.js';
 import { withProgress } from './progress.js';
 import { printSummary, type Verbosity } from './summary.js';
 import { print } from './terminal.js';
@@ -28,12 +37,12 @@ export function addCluster(program: Command): void {
     .description('group clips by voice')
     .argument('<input...>', 'files, folders, globs, lists of clips (- for standard input), or .npy vectors');
   addResultFlags(command).option('--method <name>', 'auto (default), eigenvoice, supervector, glr or utterance-gmm');
-  addUbmFlags(addRunFlags(addAudioFlags(command)))
-    .option('--alpha <x>', 'eigenvoice: the slope of the idf (default: 0.5)', numeric)
-    .option('--beta <x>', 'eigenvoice: the offset of the idf (default: 0)', numeric)
+  addIdfFlags(addUbmFlags(addRunFlags(addAudioFlags(command))))
     .option('--theta <x>', 'eigenvoice: the strength of the feedback, 0 for none (default: 0.3)', numeric)
     .option('--first-stage <name>', 'supervector: kmeans (default), ward or llr')
     .option('--refine <rounds>', 'supervector: rounds of PLDA refinement (default: 3 with --model)', numeric)
+    .option('--tree <file>', "write the linkage tree in SciPy's layout, as .npy or text")
+    .option('--dendrogram <file.svg>', 'draw the linkage tree')
     .action((inputs: string[], flags: ClusterOptions & Verbosity) =>
       printResult(flags, (own) => cluster(inputs, { ...flags, ...own })),
     );

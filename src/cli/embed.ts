@@ -1,6 +1,14 @@
 import type { Command } from 'commander';
 import type { EmbedOptions } from '../api/embed.js';
-import { addAudioFlags, addRunFlags, MODEL_FLAG, QUEUE_FLAG, SPEAKERS_PER_FILE_FLAG } from './flags.js';
+import {
+  addAudioFlags,
+  addIdfFlags,
+  addRunFlags,
+  addUbmFlags,
+  MODEL_FLAG,
+  QUEUE_FLAG,
+  SPEAKERS_PER_FILE_FLAG,
+} from './flags.js';
 import { withProgress } from './progress.js';
 import { printSummary, type Verbosity } from './summary.js';
 
@@ -13,11 +21,14 @@ export function addEmbed(program: Command): void {
     .option('--shard <I/N>', 'take only share I of N, counting from 1')
     .option('--turns', 'write one vector per turn, for diarize to link later')
     .option(...SPEAKERS_PER_FILE_FLAG)
+    .option('--method <name>', "auto (default), or eigenvoice or supervector for a paper's vectors")
     .option(...MODEL_FLAG)
     .option(...QUEUE_FLAG);
-  addRunFlags(addAudioFlags(command)).action(async (inputs: string[], flags: EmbedOptions & Verbosity) => {
-    const { embed } = await import('../api/embed.js');
-    const { summary } = await withProgress(flags.quiet, (hooks) => embed(inputs, { ...flags, ...hooks }));
-    printSummary(summary, flags);
-  });
+  addIdfFlags(addUbmFlags(addRunFlags(addAudioFlags(command)))).action(
+    async (inputs: string[], flags: EmbedOptions & Verbosity) => {
+      const { embed } = await import('../api/embed.js');
+      const { summary } = await withProgress(flags.quiet, (hooks) => embed(inputs, { ...flags, ...hooks }));
+      printSummary(summary, flags);
+    },
+  );
 }

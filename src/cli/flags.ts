@@ -20,6 +20,13 @@ export function addRunFlags(command: Command): Command {
     .option('-q, --quiet', 'print no progress bar and no summary');
 }
 
+/** The flags of the commands that write a table other than a result. */
+export function addTableFlags(command: Command): Command {
+  return command
+    .option('-o, --output <file>', 'write the table here, not to standard output')
+    .option('--format <name>', 'csv (default), tsv or jsonl');
+}
+
 export const CHANNEL_FLAG = [
   '--channel <mix|each|N>',
   'mix the channels (default), take each by itself, or take one',
@@ -48,4 +55,10 @@ export function addUbmFlags(command: Command): Command {
     .option('--cepstra <n>', 'MFCCs per frame (default: 24; supervector: 19)', numeric)
     .option('--components <n>', 'Gaussians in the UBM (default: 128; supervector: 64)', numeric)
     .option('--relevance <x>', "MAP's relevance factor (default: 16)", numeric);
+}
+
+export function addIdfFlags(command: Command): Command {
+  return command
+    .option('--alpha <x>', 'eigenvoice: the slope of the idf (default: 0.5)', numeric)
+    .option('--beta <x>', 'eigenvoice: the offset of the idf (default: 0)', numeric);
 }

@@ -2,12 +2,15 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, UsageError } from '../errors.js';
 import { version } from '../runtime/package.js';
+import { addAudit } from './audit.js';
 import { addCluster } from './cluster.js';
+import { addCompare } from './compare.js';
 import { addDemo } from './demo.js';
 import { addDiarize } from './diarize.js';
 import { addEmbed } from './embed.js';
 import { addEval } from './eval.js';
 import { addExport } from './export.js';
+import { addSearch } from './search.js';
 import { addSplit } from './split.js';
 import { ClosedPipe, interruption, say } from './terminal.js';
 import { addTrain } from './train.js';
@@ -21,6 +24,9 @@ const program = new Command('voicesort')
 
 addCluster(program);
 addDiarize(program);
+addSearch(program);
+addCompare(program);
+addAudit(program);
 addEmbed(program);
 addTrain(program);
 addEval(program);

@@ -1,5 +1,5 @@
 // Recordings in, turns out, on all threads.
-import { type Clip, type CutOptions, NOT_SPEECH, OK, type ScannedClip } from '../clip.js';
+import { type Clip, type CutOptions, contentOf, NOT_SPEECH, OK, type ScannedClip } from '../clip.js';
 import type { Embedder } from '../embedding/embedder.js';
 import { loadDetector } from '../embedding/models.js';
 import { statOf } from '../files/files.js';
@@ -20,7 +20,7 @@ const MOST_STRIPES = 16;
 /** About a minute of the most compressed speech. */
 const STRIPE_BYTES = 1 << 17;
 
-const sizeOf = ({ path, audio }: Clip): number => audio?.samples.length ?? Number(statOf(path)?.size ?? 0);
+const sizeOf = ({ path, audio }: Clip): number => (audio ? contentOf(audio).length : Number(statOf(path)?.size ?? 0));
 const rounded = (value: number): number => Math.round(1000 * value) / 1000;
 
 function rowOf({ index, clip: whole }: Scanned<unknown>, turn: EmbeddedTurn, number: number): Row {

@@ -12,6 +12,12 @@ export interface ClusteringCalibration {
   unshared: number;
 }
 
+/** The weights of logistic regressions, which bench/accuracy/scoring.ts fits. search/ and audit/ make the features. */
+export interface Scoring extends Record<'pair' | 'search' | 'wrongName' | 'samePerson' | 'sharedName', number[]> {
+  /** The probability from which `search` returns a clip. */
+  match: number;
+}
+
 /** What clustering needs to know of a model's vectors. It is empty for a model of which nothing is known. */
 export interface Calibration {
   /** The columns to compare between wide-band clips, between any two clips, and between whole groups. */
@@ -19,6 +25,7 @@ export interface Calibration {
   clustering?: ClusteringCalibration;
   /** The weights of `clustering/confidence.ts`. */
   confidence?: Record<string, number>;
+  scoring?: Scoring;
 }
 
 export interface Embedder {

@@ -23,7 +23,11 @@ export const cardFile = (name: string): string => packageFile(`models/${name}.js
 export const cardOf = (name: string): Card => JSON.parse(readFileSync(cardFile(name), 'utf8'));
 
 /** `model` is a bundled model's name or a file's path. */
-export async function loadEmbedder(engine: Engine, model = BUNDLED[0]): Promise<Embedder> {
+export function loadEmbedder(engine: Engine, model = BUNDLED[0]): Promise<Embedder> {
+  return engine.keep(`model ${model}`, (owner) => readEmbedder(owner, model));
+}
+
+async function readEmbedder(engine: Engine, model: string): Promise<Embedder> {
   if (/\.onnx$/i.test(model)) return (await import('./onnx/embedder.js')).loadOnnxEmbedder(engine, model);
   const path = BUNDLED.includes(model) ? packageFile(`models/${cardOf(model).file}`) : model;
   const file = await readModel<never>(path, 'auto', 'neural');
@@ -34,14 +38,10 @@ export async function loadEmbedder(engine: Engine, model = BUNDLED[0]): Promise<
   return { ...embedder, calibration: calibrationOf(embedder.id) };
 }
 
-const detectors = new WeakMap<Engine, Promise<Embedder>>();
-
 /** A network that can find speech and turns: `embedder`'s own if it is one, or else the bundled one. */
 export async function loadDetector(engine: Engine, embedder: Embedder): Promise<unknown> {
   if (embedder.extractor.id === 'neuralExtractor') return embedder.extractor.settings;
-  const bundled = detectors.get(engine) ?? loadEmbedder(engine, 'neural');
-  detectors.set(engine, bundled);
-  return (await bundled).extractor.settings;
+  return (await loadEmbedder(engine, 'neural')).extractor.settings;
 }
 
 /** The name of the bundled model that has this id, if one does. */

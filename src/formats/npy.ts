@@ -109,9 +109,9 @@ function fromHalf(bits: number): number {
   return sign * (exponent ? 1024 + fraction : 2 * fraction) * 2 ** (exponent - 25);
 }
 
-/** What comes before the values of a row-major float32 matrix. */
-export function npyHeader(rows: number, cols: number): Uint8Array {
-  const dict = `{'descr': '<f4', 'fortran_order': False, 'shape': (${rows}, ${cols}), }`;
+/** What comes before the values of a row-major matrix of floats. */
+export function npyHeader(rows: number, cols: number, type: 'f4' | 'f8' = 'f4'): Uint8Array {
+  const dict = `{'descr': '<${type}', 'fortran_order': False, 'shape': (${rows}, ${cols}), }`;
   const header = Buffer.from(`${MAGIC}\x01\0\0\0${dict.padEnd(117)}\n`, 'latin1');
   header.writeUInt16LE(header.length - 10, 8);
   return header;

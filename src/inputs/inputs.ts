@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
-import { type Clip, MISNAMED, type Samples, UNDECODED } from '../clip.js';
+import { type Clip, MISNAMED, UNDECODED } from '../clip.js';
 import { UsageError, VoicesortError } from '../errors.js';
 import { readText, statOf, type TextFile, textFile } from '../files/files.js';
 import { canonicalClips } from '../files/identity.js';
@@ -9,9 +9,10 @@ import { archiveEntry, realPathCache } from '../files/paths.js';
 import { misnamedFinder } from '../files/spellings.js';
 import { carriedOf, withoutTranscript } from '../formats/carried.js';
 import { audioFilesIn, vectorFilesIn } from './folders.js';
+import { type AudioInput, audioOf, type EmbeddedInput, type Held, heldOf, type VectorInput } from './memory.js';
 
-/** A file, folder, glob, list, `.npy` or `-` for a list on standard input; a part of a file; or audio in memory. */
-export type Input = string | Omit<Clip, 'audio'> | Samples;
+/** A file, folder, glob, list, `.npy` or `-` for a list on standard input; a part of a file; or audio or vectors in memory. */
+export type Input = string | Omit<Clip, 'audio'> | AudioInput | VectorInput | EmbeddedInput;
 
 export interface Inputs {
   /** In the canonical order, without repeats. Audio in memory is named by its place among the inputs. */
@@ -19,6 +20,8 @@ export interface Inputs {
   vectorFiles: string[];
   /** The rows that lists gave to vector files. */
   vectorRows?: Map<string, Clip>;
+  /** Vectors in memory. */
+  held?: Held[];
   /** The lists that were read. */
   tables: string[];
 }
@@ -45,6 +48,7 @@ interface ReadOptions {
 export async function readInputs(
   inputs: readonly Input[],
   { signal, onNotice, segment, lists = false }: ReadOptions = {},
+  takesHeld = false,
 ): Promise<Inputs> {
   if (inputs.length === 0) throw new UsageError('no input was given');
   const found: Found = {
@@ -55,12 +59,16 @@ export async function readInputs(
     misnamed: misnamedFinder(),
     lists,
   };
+  const held: Held[] = [];
   for (const [index, input] of inputs.entries()) {
-    if (input === '-') await addList(found, await readStandardInput(signal));
+    const vectors = typeof input === 'object' && input !== null && heldOf(input, index);
+    if (vectors && !takesHeld) throw new UsageError(`input ${index} holds vectors, and this needs audio`);
+    if (vectors) held.push(vectors);
+    else if (input === '-') await addList(found, await readStandardInput(signal));
     else if (typeof input === 'string') await addPath(found, input);
     else found.clips.push({ path: String(index), ...inputClip(input, `input ${index}`) });
   }
-  if (found.clips.length + found.vectorFiles.length === 0) {
+  if (found.clips.length + found.vectorFiles.length + held.length === 0) {
     throw new VoicesortError(`found no audio in ${inputs.join(', ').replace(/^-$/, 'standard input')}`);
   }
   const { vectorFiles, vectorRows, tables, realPaths } = found;
@@ -70,21 +78,34 @@ export async function readInputs(
   if (lost.length > 0) {
     onNotice?.(`${lost.length} of the ids name the same audio as another clip and get no row, such as "${lost[0].id}"`);
   }
-  return { clips: segment ? clips.map(withoutTranscript) : clips, vectorFiles, vectorRows, tables };
+  return {
+    clips: segment ? clips.map(withoutTranscript) : clips,
+    vectorFiles,
+    vectorRows,
+    tables,
+    ...(held.length > 0 && { held }),
+  };
 }
 
 /** Audio in memory comes back without a path. `name` is what errors call the input. */
 export function inputClip(input: Exclude<Input, string>, name: string): Partial<Clip> {
-  if ('samples' in input && input.samples instanceof Float32Array) {
-    return { audio: { samples: input.samples, sampleRate: input.sampleRate } };
-  }
-  if (!('path' in input)) throw new UsageError(`${name} needs a path, or a Float32Array of samples`);
-  const { path, start, end, channel, id, extra } = input;
+  const isObject = typeof input === 'object' && input !== null;
+  const audio = isObject ? audioOf(input) : undefined;
+  if (!audio && !(isObject && 'path' in input && typeof input.path === 'string'))
+    throw new UsageError(`${name} needs a path, or a Float32Array or Int16Array of samples, or the bytes of a file`);
+  const { path, start, end, channel, id, extra } = input as Clip;
   const times = [start, end].every((time) => time === undefined || (Number.isFinite(time) && time >= 0));
   if (!times || !(channel === undefined || (Number.isInteger(channel) && channel >= 1))) {
     throw new UsageError(`${name} needs its start and end in seconds from 0, and its channel from 1`);
   }
-  return { path: resolve(path), start, end, channel, id, extra: extra && carriedOf(extra) };
+  return {
+    ...(audio ? { audio } : { path: resolve(path) }),
+    start,
+    end,
+    channel,
+    id,
+    extra: extra && carriedOf(extra),
+  };
 }
 
 async function addPath(found: Found, name: string): Promise<void> {

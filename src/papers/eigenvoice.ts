@@ -1,6 +1,6 @@
 // Tsai, Cheng, Chao and Wang, "Clustering speech utterances by speaker using eigenvoice-motivated vector space
 // models" (2005). docs/papers.md lists the choices made where the paper is silent.
-import type { Clip } from '../clip.js';
+import type { Clip, Embedded } from '../clip.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { centreRows } from '../numeric/rows.js';
 import type { Engine } from '../runtime/engine.js';
@@ -19,16 +19,17 @@ export interface EigenvoiceOptions extends PaperOptions {
   theta?: number;
 }
 
-export async function eigenvoiceTree(
+/** Each clip's tf-idf vector, before the feedback. */
+export async function eigenvoiceVectors(
   engine: Engine,
   inputs: readonly Clip[],
   options: EigenvoiceOptions,
-): Promise<Grown> {
-  const { cepstra = 24, relevance = 16, alpha = 0.5, beta = 0, theta = 0.3 } = options;
+): Promise<Embedded> {
+  const { cepstra = 24, relevance = 16, alpha = 0.5, beta = 0 } = options;
   const admit = checkRun('eigenvoice', inputs);
   const { arena } = engine;
 
-  const { clips, vectors } = await arena.scopeAsync(async (scratch) => {
+  return arena.scopeAsync(async (scratch) => {
     const settings = { ...cepstralSettings(cepstra, false), relevance };
     const { clips, vectors } = await ownSupervectors(engine, scratch, inputs, settings, {
       ...options,
@@ -39,7 +40,16 @@ export async function eigenvoiceTree(
     const space = await engine.stage('eigenspace', () => eigenspace(engine, arena, vectors));
     return { clips, vectors: tfIdf(space, alpha, beta) };
   });
-  const tree = await arena.scopeAsync(async (scratch) => {
+}
+
+export async function eigenvoiceTree(
+  engine: Engine,
+  inputs: readonly Clip[],
+  options: EigenvoiceOptions,
+): Promise<Grown> {
+  const { theta = 0.3 } = options;
+  const { clips, vectors } = await eigenvoiceVectors(engine, inputs, options);
+  const tree = await engine.arena.scopeAsync(async (scratch) => {
     const rectified = await engine.stage('feedback', () => rankFeedback(engine, scratch, vectors, theta));
     return engine.stage('linkage', () => cosineLinkage(engine, rectified));
   });

@@ -59,7 +59,7 @@ export function cutting<Options extends MethodOptions>(
     return engine.stage('cut', () => {
       const labels =
         vectors.rows === 0 ? new Int32Array() : cutTree(tree, chooseCount(engine.arena, tree, vectors, options));
-      return { clips, vectors, grouping: withSilhouettes(engine.arena, vectors, labels) };
+      return { clips, vectors, tree, grouping: withSilhouettes(engine.arena, vectors, labels) };
     });
   };
 }

@@ -2,6 +2,7 @@
 // supervectors, then refine the clusters in a PLDA subspace. docs/papers.md lists the choices made where the paper is
 // silent.
 
+import type { Clip, Embedded } from '../clip.js';
 import { UsageError } from '../errors.js';
 import { kMeans } from '../numeric/kmeans.js';
 import type { Matrix } from '../numeric/matrix.js';
@@ -38,7 +39,12 @@ export function supervectorSettings(
   return { ...cepstralSettings(cepstra, removeMean), relevance };
 }
 
-export const supervector: Method<SupervectorOptions> = async (engine, inputs, options) => {
+/** Each clip's supervector, and the PLDA of the model if one is given. */
+export async function clipSupervectors(
+  engine: Engine,
+  inputs: readonly Clip[],
+  options: SupervectorOptions,
+): Promise<Embedded & { plda?: Plda }> {
   const admit = checkRun('supervector', inputs);
   checkStages(options);
   const { arena } = engine;
@@ -50,8 +56,15 @@ export const supervector: Method<SupervectorOptions> = async (engine, inputs, op
         sizeFor: ubmSize(options, COMPONENTS),
         admit,
       });
-  if (vectors.rows === 0) return { clips, vectors, grouping: withSilhouettes(arena, vectors, new Int32Array()) };
-  return { clips, ...(await groupSupervectors(engine, arena, vectors, model?.plda, options)) };
+  return { clips, vectors, plda: model?.plda };
+}
+
+export const supervector: Method<SupervectorOptions> = async (engine, inputs, options) => {
+  const { arena } = engine;
+  const { clips, vectors, plda } = await clipSupervectors(engine, inputs, options);
+  if (vectors.rows === 0)
+    return { clips, vectors, tree: [], grouping: withSilhouettes(arena, vectors, new Int32Array()) };
+  return { clips, ...(await groupSupervectors(engine, arena, vectors, plda, options)) };
 };
 
 /** Both stages. It centres `supervectors` in place. The result's vectors are those of the last stage that ran. */
@@ -72,17 +85,20 @@ export async function groupSupervectors(
 
   const growTree = (): Promise<Tree> | Tree =>
     scores && firstStage === 'llr' ? ratioLinkage(arena, scores.ratios) : wardLinkage(engine, supervectors);
-  const { labels, count } = await engine.stage('first stage', async () => {
+  const { labels, count, tree } = await engine.stage('first stage', async () => {
     // k-means needs the tree only to estimate the number of speakers.
     const tree = firstStage === 'kmeans' && options.speakers !== undefined ? [] : await growTree();
     const count = chooseCount(arena, tree, supervectors, options);
-    if (firstStage !== 'kmeans') return { count, labels: cutTree(tree, count) };
+    if (firstStage !== 'kmeans') return { count, tree, labels: cutTree(tree, count) };
     return { count, labels: await engine.run(bestKMeans, { supervectors, count, seed }) };
   });
   for (let round = 0; scores && round < refine; round++) {
     if (!(await engine.stage('refine', () => refineByMedians(scores.ratios, labels, count)))) break;
   }
-  return { vectors, grouping: withSilhouettes(arena, vectors, labels) };
+  // Ward's rule worked on squared distances, and SciPy gives their roots.
+  const rooted =
+    firstStage === 'ward' ? tree?.map((merge) => ({ ...merge, height: Math.sqrt(Math.max(0, merge.height)) })) : tree;
+  return { vectors, tree: rooted, grouping: withSilhouettes(arena, vectors, labels) };
 }
 
 /** On a worker, so that a long search can be aborted. */

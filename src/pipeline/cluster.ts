@@ -1,8 +1,9 @@
-import { type Clip, type ResultRow, withRows } from '../clip.js';
+import { type Clip, contentOf, type ResultRow, withRows } from '../clip.js';
 import { UsageError } from '../errors.js';
 import { compareClips } from '../files/identity.js';
 import { tableBeside } from '../files/paths.js';
 import { type Input, type Inputs, readInputs } from '../inputs/inputs.js';
+import type { LinkageMatrix } from '../papers/clustering/linkage-matrix.js';
 import type { MethodResult } from '../papers/method.js';
 import { PAPER_METHODS, type PaperMethodName, type PaperParameters } from '../papers/methods.js';
 import { type Engine, withEngine } from '../runtime/engine.js';
@@ -14,8 +15,9 @@ import type { Known, KnownTable } from './known.js';
 import type { AudioOptions } from './options.js';
 import { type Names, rowsOf } from './rows.js';
 import { type Summary, summarise } from './summary.js';
+import type { TreeOptions } from './tree.js';
 
-export interface ClusterOptions extends Omit<AudioOptions, 'turns'>, PaperParameters {
+export interface ClusterOptions extends Omit<AudioOptions, 'turns'>, PaperParameters, TreeOptions {
   /** `auto` by default. */
   method?: 'auto' | PaperMethodName;
   /** Clips whose speakers have names already. */
@@ -32,6 +34,8 @@ export interface ClusterResult {
   /** Audio in memory and bare vectors in the order given, then files by path, channel and time. */
   rows: ResultRow[];
   summary: Summary & { speakers: number };
+  /** From the methods that use linkage. Item i is the i-th row whose status is `ok`. */
+  tree?: LinkageMatrix;
 }
 
 /** The stages of `cluster`, in order. With `turns` they are those of `diarize`. */
@@ -43,13 +47,18 @@ export async function runCluster(
   const { output, format = formatOf(output), report, signal } = options;
   return withEngine(options, async (engine) => {
     engine.warm(1);
-    const inputs = await engine.stage('list clips', () => readInputs(input, options));
+    const inputs = await engine.stage('list clips', () =>
+      readInputs(input, options, (options.method ?? 'auto') === 'auto'),
+    );
     engine.warm(inputs.clips.length);
     checkVectorOptions(inputs, options);
     const known = options.known === undefined ? undefined : await (await import('./known.js')).loadKnown(options.known);
     // Stored clips are not known yet, and with none a format names all the files that it might fill.
     const outputs = output ? resultFiles(output, format, inputs.vectorFiles.length > 0 ? [] : inputs.clips) : [];
-    checkOutputs(report ? [...outputs, report] : outputs, filesRead(inputs, options, known));
+    checkOutputs(
+      [outputs, report ?? [], options.tree ?? [], options.dendrogram ?? []].flat(),
+      filesRead(inputs, options, known),
+    );
     // Only the first two are sure to be filled from stored clips. Writing checks the others.
     if (output) checkUnnamedFiles(inputs.vectorFiles.length > 0 ? outputs.slice(0, 2) : outputs, output);
 
@@ -61,23 +70,28 @@ export async function runCluster(
       const { writeReport } = await import('../report/write.js');
       await engine.stage('report', () => writeReport(engine, report, unsorted, result.vectors));
     }
+    const tree = result.tree && (await (await import('./tree.js')).writeTree(result.tree, unsorted, rows, options));
     const speakers = new Set(rows.map(({ speaker }) => speaker).filter(Boolean)).size;
-    return { rows, summary: { ...summarise(result.clips, engine, started), speakers } };
+    return { rows, summary: { ...summarise(result.clips, engine, started), speakers }, ...(tree && { tree }) };
   });
 }
 
-function checkVectorOptions(
-  { clips, vectorFiles }: Inputs,
-  { method = 'auto', segment, channel }: ClusterOptions,
+export function checkVectorOptions(
+  { clips, vectorFiles, held }: Inputs,
+  { method = 'auto', segment, channel }: Pick<ClusterOptions, 'method' | 'segment' | 'channel'>,
 ): void {
-  if (vectorFiles.length === 0) return;
+  if (vectorFiles.length === 0 && !held) return;
   if (method !== 'auto') throw new UsageError(`--method ${method} needs audio, and ${vectorFiles[0]} holds vectors`);
   if (clips.length === 0 && (segment || channel)) {
     throw new UsageError('--segment and --channel cannot cut vectors; give them to embed');
   }
 }
 
-function* filesRead({ clips, vectorFiles, tables }: Inputs, options: ClusterOptions, known?: Known): Generator<string> {
+export function* filesRead(
+  { clips, vectorFiles, tables }: Inputs,
+  options: Pick<ClusterOptions, 'model' | 'known'>,
+  known?: Known,
+): Generator<string> {
   yield* [...tables, ...vectorFiles, ...vectorFiles.map(tableBeside)];
   yield* [options.model, options.known].filter((path) => typeof path === 'string');
   for (const { path } of [...clips, ...(known?.labels ?? [])]) yield path;
@@ -93,11 +107,11 @@ async function runMethod(
   if (method === 'auto') return (await import('./speakers.js')).findSpeakers(engine, inputs, options, known);
   // Audio in memory has no name to sort by.
   const bySamples = (a: Clip, b: Clip): number =>
-    a.audio && b.audio ? compareValues(a.audio.samples, b.audio.samples) : compareClips(a, b);
-  const { clips, vectors, grouping } = await (await PAPER_METHODS[method]())(
+    a.audio && b.audio ? compareValues(contentOf(a.audio), contentOf(b.audio)) : compareClips(a, b);
+  const { clips, vectors, ...rest } = await (await PAPER_METHODS[method]())(
     engine,
     inputs.clips.toSorted(bySamples),
     options,
   );
-  return { result: { ...withRows(clips, vectors), grouping } };
+  return { result: { ...withRows(clips, vectors), ...rest } };
 }

@@ -102,7 +102,7 @@ function compareRows(matrix: Matrix, a: number, b: number): number {
   return data[a * cols] - data[b * cols] || compareValues(row(matrix, a), row(matrix, b));
 }
 
-export function compareValues(a: Float32Array, b: Float32Array): number {
+export function compareValues(a: Float32Array | Uint8Array, b: Float32Array | Uint8Array): number {
   if (a.length !== b.length) return a.length - b.length;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i] < b[i] ? -1 : 1;
   return 0;

@@ -1,10 +1,12 @@
-import type { ScannedClip } from '../clip.js';
+import type { Clip, Embedded, ScannedClip } from '../clip.js';
 import { loadEmbedder } from '../embedding/models.js';
 import { UsageError } from '../errors.js';
 import { tableBeside } from '../files/paths.js';
 import { type Input, readInputs } from '../inputs/inputs.js';
 import type { Matrix } from '../numeric/matrix.js';
-import { withEngine } from '../runtime/engine.js';
+import type { PaperParameters } from '../papers/methods.js';
+import type { VectorMethodName } from '../papers/vectors.js';
+import { type Engine, withEngine } from '../runtime/engine.js';
 import { takeStamps } from '../store/file-stamps.js';
 import { Journal } from '../store/journal.js';
 import { checkOutputs } from '../store/output.js';
@@ -15,7 +17,11 @@ import { embedAudio, settingsOf } from './embed-audio.js';
 import type { AudioOptions } from './options.js';
 import { type Summary, summarise } from './summary.js';
 
-export interface EmbedOptions extends Omit<AudioOptions, 'turns'> {
+export interface EmbedOptions
+  extends Omit<AudioOptions, 'turns'>,
+    Pick<PaperParameters, 'cepstra' | 'components' | 'relevance' | 'alpha' | 'beta'> {
+  /** `auto` by default. The others give a paper's vectors. */
+  method?: 'auto' | VectorMethodName;
   /** Gives one vector per turn, as `diarize` finds them, for `diarize` to link later. */
   turns?: boolean;
   speakersPerFile?: number;
@@ -32,6 +38,17 @@ export interface EmbedResult {
   /** Identifies the model. */
   model: string;
   summary: Summary;
+}
+
+type Made = Embedded & { model: string; journal?: Journal };
+
+async function modelVectors(engine: Engine, clips: Clip[], options: AudioOptions & { output?: string }): Promise<Made> {
+  const model = await loadEmbedder(engine, options.model);
+  const journal = options.output
+    ? new Journal(`${options.output}.partial`, clips, settingsOf(model, options))
+    : undefined;
+  const parts = await embedAudio(engine, clips, model, options, journal);
+  return { ...(await collect(engine.arena, [], parts, { unique: true })), model: model.id, journal };
 }
 
 /** The stages of `embed`, in order. */
@@ -52,19 +69,21 @@ export async function runEmbed(input: readonly Input[], asked: EmbedOptions): Pr
       checkTableIsOurs(output);
     }
     const { clips, inputs } = takeShard(all.clips, shard, options);
-    const model = await loadEmbedder(engine, options.model);
-    const journal = output ? new Journal(`${output}.partial`, clips, settingsOf(model, options)) : undefined;
     const fileStamps = output ? takeStamps(clips) : undefined;
-    const parts = await embedAudio(engine, clips, model, options, journal);
-    const embedded = await collect(engine.arena, [], parts, { unique: true });
+    const { method = 'auto' } = options;
+    const { model, journal, ...embedded }: Made =
+      method === 'auto'
+        ? await modelVectors(engine, clips, options)
+        : await (await import('../papers/vectors.js')).paperVectors(engine, method, clips, options);
     if (output) {
       const segment = clips.every(({ start, end }) => start === undefined && end === undefined)
         ? options.segment
         : undefined;
-      const origin = { model: model.id, shard, inputs, segment, turns: options.turns, fileStamps };
+      const origin = { model, shard, inputs, segment, turns: options.turns, fileStamps };
       await engine.stage('write', () => writeVectorFile(output, embedded, origin, signal));
       await journal?.remove();
     }
-    return { ...embedded, model: model.id, summary: summarise(embedded.clips, engine, started) };
+    const vectors = engine.isLent ? { ...embedded.vectors, data: embedded.vectors.data.slice() } : embedded.vectors;
+    return { clips: embedded.clips, vectors, model, summary: summarise(embedded.clips, engine, started) };
   });
 }

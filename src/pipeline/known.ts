@@ -1,4 +1,4 @@
-import { type Clip, type Embedded, LEFT_OUT, OK, type Samples, type ScannedClip, withRows } from '../clip.js';
+import { type Clip, type Embedded, LEFT_OUT, OK, type ScannedClip, withRows } from '../clip.js';
 import type { Grouping } from '../clustering/grouping.js';
 import { VoicesortError } from '../errors.js';
 import {
@@ -12,12 +12,13 @@ import {
 } from '../files/identity.js';
 import { inputClip } from '../inputs/inputs.js';
 import { checkConfidences, clipOf, type Label, type Labels, loadLabels, namedRows } from '../inputs/labels.js';
+import type { ByteInput, SampleInput } from '../inputs/memory.js';
 import { locateRecordings } from '../inputs/recordings.js';
 import { keepRows } from './collect.js';
 import type { Names } from './rows.js';
 
 /** The path of a table with speakers, or its rows. A row may give audio in memory in place of a path. */
-export type KnownTable = string | readonly (LabelledClip | (Samples & { speaker: string }))[];
+export type KnownTable = string | readonly (LabelledClip | ((SampleInput | ByteInput) & { speaker: string }))[];
 
 /** One entry for each usable clip. */
 export interface Assignment {

@@ -1,8 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { Arena, createRuntime } from './arena.js';
+import type { Arena } from './arena.js';
+import { POOL, Pool } from './pool.js';
 import type { Task } from './task.js';
-import { Thread } from './thread.js';
 
 export interface Progress {
   stage: string;
@@ -17,13 +16,14 @@ export interface EngineOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+interface Lending {
+  [POOL]?: Pool;
+}
+
 export interface StageTime {
   stage: string;
   seconds: number;
 }
-
-/** More threads than this only cost memory, and keep each other waiting. */
-const MOST_PER_CORE = 4;
 
 /** One run's memory, threads, progress and stage times. */
 export class Engine {
@@ -31,22 +31,38 @@ export class Engine {
   readonly arena: Arena;
   readonly threads: number;
   readonly times: StageTime[] = [];
-  private readonly all: Thread[];
-  private readonly idle: Thread[];
-  private readonly waiting: ((thread: Thread) => void)[] = [];
+  private readonly pool: Pool;
   private readonly abort = (): void => void this.close();
   private closed = false;
   private local = false;
   private current = '';
 
-  constructor(private readonly options: EngineOptions = {}) {
-    const cores = availableParallelism();
-    const runtime = createRuntime();
-    this.arena = Arena.create(runtime);
-    this.threads = Math.min(options.threads ?? cores, MOST_PER_CORE * cores);
-    this.all = Array.from({ length: this.threads }, () => new Thread(runtime));
-    this.idle = this.all.toReversed();
-    options.signal?.addEventListener('abort', this.abort);
+  /** With a `POOL` among the options, the engine borrows threads and memory from it. */
+  constructor(private readonly options: EngineOptions & Lending = {}) {
+    this.pool = options[POOL] ?? new Pool(options.threads);
+    this.arena = this.pool.arena.child();
+    this.threads = this.pool.all.length;
+    if (!this.isLent) options.signal?.addEventListener('abort', this.abort);
+  }
+
+  /** Whether other runs share its memory, so that none of it may be part of a result. */
+  get isLent(): boolean {
+    return this.options[POOL] !== undefined;
+  }
+
+  /** Makes something once for all the runs that share a pool. `make` gets an engine whose memory lasts as long. */
+  keep<T>(key: string, make: (owner: Engine) => Promise<T>): Promise<T> {
+    const { kept } = this.pool;
+    if (!kept.has(key)) {
+      const owner = this.isLent ? new Engine({ [POOL]: this.pool }) : this;
+      const making = make(owner);
+      kept.set(key, making);
+      making.catch(() => {
+        kept.delete(key);
+        if (owner !== this) owner.arena.release();
+      });
+    }
+    return kept.get(key) as Promise<T>;
   }
 
   get signal(): AbortSignal | undefined {
@@ -55,12 +71,13 @@ export class Engine {
 
   /** Starts workers ahead of their first task, so that they boot while the main thread does something else. */
   warm(count: number): void {
-    for (const thread of this.all.slice(0, count)) thread.start();
+    for (const thread of this.pool.all.slice(0, count)) thread.start();
   }
 
   /** Runs one task on a worker. It fails with a `TaskFailure` after `stallSeconds` without a heartbeat. */
   async run<Input, Output>(task: Task<Input, Output>, input: Input, stallSeconds?: number): Promise<Output> {
-    const thread = this.idle.pop() ?? (await new Promise<Thread>((resolve) => this.waiting.push(resolve)));
+    const taken = this.pool.take();
+    const thread = taken instanceof Promise ? await taken : taken;
     try {
       if (this.closed) throw new Error('the engine is closed');
       this.signal?.throwIfAborted();
@@ -69,9 +86,7 @@ export class Engine {
       this.signal?.throwIfAborted();
       throw error;
     } finally {
-      const next = this.waiting.shift();
-      if (next) next(thread);
-      else this.idle.push(thread);
+      this.pool.give(thread);
     }
   }
 
@@ -143,12 +158,16 @@ export class Engine {
   async close(): Promise<void> {
     this.closed = true;
     this.signal?.removeEventListener('abort', this.abort);
-    await Promise.all(this.all.map((thread) => thread.stop()));
+    if (this.isLent) this.arena.release();
+    else await this.pool.stop();
   }
 }
 
 /** Runs `work` with an engine and stops its threads afterwards. */
-export async function withEngine<T>(options: EngineOptions, work: (engine: Engine) => Promise<T>): Promise<T> {
+export async function withEngine<T>(
+  options: EngineOptions & Lending,
+  work: (engine: Engine) => Promise<T>,
+): Promise<T> {
   options.signal?.throwIfAborted();
   const engine = new Engine(options);
   try {

@@ -32,7 +32,11 @@ export class Thread {
   private settle?: (reply: Reply) => void;
   private readonly pulse = new Int32Array(new SharedArrayBuffer(4));
 
-  constructor(private readonly runtime: Runtime) {}
+  /** A `lasting` thread keeps the program alive only while it runs a task. */
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly lasting = false,
+  ) {}
 
   start(): Worker {
     if (this.worker) return this.worker;
@@ -50,6 +54,7 @@ export class Thread {
     });
     worker.on('exit', () => died('its thread ended'));
     this.worker = worker;
+    if (this.lasting) worker.unref();
     return worker;
   }
 
@@ -58,7 +63,9 @@ export class Thread {
     const reply = await new Promise<Reply>((resolve) => {
       this.settle = resolve;
       this.start().postMessage(new Set([request]));
+      if (this.lasting) this.worker?.ref();
     }).finally(unwatch);
+    if (this.lasting) this.worker?.unref();
     if ('output' in reply) return reply.output;
     if (reply.expected) throw new VoicesortError(reply.error);
     void this.stop();
@@ -70,6 +77,7 @@ export class Thread {
     const { worker } = this;
     this.worker = undefined;
     this.settle?.({ error: reason, expected });
+    if (this.lasting) worker?.ref();
     await worker?.terminate();
   }
 }

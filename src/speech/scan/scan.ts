@@ -1,4 +1,4 @@
-import { type Clip, OK, type ScannedClip, type ScanOptions } from '../../clip.js';
+import { type Clip, contentOf, OK, type ScannedClip, type ScanOptions } from '../../clip.js';
 import type { Engine } from '../../runtime/engine.js';
 import { TaskFailure } from '../../runtime/thread.js';
 import { scanBatch } from './batch.js';
@@ -36,8 +36,10 @@ function planBatches(recordings: number[][], threads: number): number[][][] {
 /** A view takes its whole buffer along to a worker, so a view of part of one is copied first. */
 function portable(clip: Clip): Clip {
   const { audio } = clip;
-  if (!audio || audio.samples.byteLength === audio.samples.buffer.byteLength) return clip;
-  return { ...clip, audio: { ...audio, samples: new Float32Array(audio.samples) } };
+  if (!audio || contentOf(audio).byteLength === contentOf(audio).buffer.byteLength) return clip;
+  const own =
+    'bytes' in audio ? { bytes: new Uint8Array(audio.bytes) } : { ...audio, samples: new Float32Array(audio.samples) };
+  return { ...clip, audio: own };
 }
 
 /** Scans some recordings on one thread. */
