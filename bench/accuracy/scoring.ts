@@ -27,6 +27,7 @@ const PLANTINGS = 5;
 /** `search` returns clips from the lowest of these probabilities at which enough of them are right. */
 const MATCHES = [0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9];
 const AIMED_PRECISION = 0.91;
+const LEAST_RECALL = 0.35;
 
 const itemsOf = async (set: string, variant?: Variant): Promise<Item[]> =>
   (await embedSet({ shared, model, cache }, set, variant)).items;
@@ -113,8 +114,11 @@ async function fitSearch(
       pooled: mean(counts.map(({ right }) => right)) / mean(counts.map(({ returned }) => returned)),
     };
   };
-  scoring.match =
-    MATCHES.find((match) => precisionsAt(single, match).pooled >= AIMED_PRECISION) ?? Math.max(...MATCHES);
+  // Precision is never bought by returning next to nothing.
+  const recallAt = (match: number): number =>
+    mean(single.map((own) => trials.returnedAt(all, own, match)).map(({ right, wanted }) => right / wanted));
+  const useful = MATCHES.filter((match, i) => i === 0 || recallAt(match) >= LEAST_RECALL);
+  scoring.match = useful.find((match) => precisionsAt(single, match).pooled >= AIMED_PRECISION) ?? Math.max(...useful);
   const triple = sets.map((items, set) => trials.searchTrials(graphs[set], items, SEARCHES.fitted, { samples: 3 }));
   return Object.entries({ 'One sample': single, 'Three samples': triple, '1 to 9 speakers': small }).flatMap(
     ([name, searches]) => {

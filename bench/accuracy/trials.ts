@@ -89,17 +89,18 @@ export function searchScores(weights: number[], searches: readonly Example[][], 
   return { rPrecision: mean(precisions), ...totals };
 }
 
-/** How many rows these searches return, and how many of those are right. */
+/** How many rows these searches return, how many of those are right, and how many are wanted. */
 export function returnedAt(weights: number[], searches: readonly Example[][], match: number) {
-  let [returned, right] = [0, 0];
+  let [returned, right, wanted] = [0, 0, 0];
   for (const examples of searches) {
     for (const { features, truth } of examples) {
+      wanted += Number(truth);
       if (sigmoid(logOddsOf(weights, features)) < match) continue;
       returned++;
       right += Number(truth);
     }
   }
-  return { returned, right };
+  return { returned, right, wanted };
 }
 
 export interface Planted {

@@ -36,7 +36,8 @@ if (values.against) {
   const other: { cluster: typeof cluster } = await import(resolve(values.against));
   table.push(['`cluster([a, b])` of the other build', await cost(8, () => other.cluster([a, b]))]);
 }
-console.log(`${describeMachine()}\n${markdownTable(table)}\n`);
+console.log(describeMachine());
+console.log(`${markdownTable(table)}\n`);
 
 const count = Number(values.vectors ?? 1_000_000);
 if (count > 0) {
