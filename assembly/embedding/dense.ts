@@ -70,8 +70,11 @@ function roundRow(x: usize, depth: i32, out: usize, range: usize): void {
   }
 }
 
-function multiplyAdd(weights: v128, inputs: v128, sums: v128): v128 {
-  if (ASC_FEATURE_RELAXED_SIMD) return i32x4.relaxed_dot_i8x16_i7x16_add_s(weights, inputs, sums);
+function multiplyAdd(weights: v128, inputs: v128, sums: v128, fused: bool, ones: v128): v128 {
+  if (ASC_FEATURE_RELAXED_SIMD) {
+    if (fused) return i32x4.relaxed_dot_i8x16_i7x16_add_s(weights, inputs, sums);
+    return i32x4.add(sums, i32x4.dot_i16x8_s(i16x8.relaxed_dot_i8x16_i7x16_s(weights, inputs), ones));
+  }
   return i32x4.add(sums, i32x4.dot_i16x8_s(weights, inputs));
 }
 
@@ -85,6 +88,90 @@ function finishFour(sums: v128, range: usize, columns: usize, floor: v128, resid
 function finishRow(low: v128, high: v128, range: usize, columns: usize, floor: v128, residual: bool, out: usize): void {
   inline.always(finishFour(low, range, columns, floor, residual, out));
   inline.always(finishFour(high, range, columns + 16, floor, residual, out + 16));
+}
+
+function tiles(
+  fused: bool,
+  x: usize,
+  xStep: usize,
+  rows: i32,
+  depth: i32,
+  panels: usize,
+  columns: usize,
+  cols: i32,
+  least: f32,
+  residual: bool,
+  out: usize,
+  strip: usize,
+): void {
+  const ranges = strip + 5 * ROW;
+  const end = strip + SIZE * <usize>depth;
+  const outStep: usize = 4 * <usize>cols;
+  // The other ways to multiply need the registers of a fifth row.
+  const tall = fused ? 5 : 4;
+  // V8 would make a constant anew on every turn of the loop.
+  const ones = i16x8.splat(<i16>min(rows, 1));
+  for (let i = 0; i < rows; i += tall, out += <usize>tall * outStep) {
+    const height = min(tall, rows - i);
+    for (let r: usize = 0; r < <usize>height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
+    let panel = panels;
+    for (let j: usize = 0; j < outStep; j += 32) {
+      let c00 = i32x4.splat(0);
+      let c01 = c00;
+      let c10 = c00;
+      let c11 = c00;
+      let c20 = c00;
+      let c21 = c00;
+      let c30 = c00;
+      let c31 = c00;
+      let c40 = c00;
+      let c41 = c00;
+      let p = strip;
+      do {
+        const b0 = v128.load(panel);
+        const b1 = v128.load(panel, 16);
+        let a = v128.load32_splat(p);
+        c00 = inline.always(multiplyAdd(b0, a, c00, fused, ones));
+        c01 = inline.always(multiplyAdd(b1, a, c01, fused, ones));
+        a = v128.load32_splat(p, ROW);
+        c10 = inline.always(multiplyAdd(b0, a, c10, fused, ones));
+        c11 = inline.always(multiplyAdd(b1, a, c11, fused, ones));
+        a = v128.load32_splat(p, 2 * ROW);
+        c20 = inline.always(multiplyAdd(b0, a, c20, fused, ones));
+        c21 = inline.always(multiplyAdd(b1, a, c21, fused, ones));
+        a = v128.load32_splat(p, 3 * ROW);
+        c30 = inline.always(multiplyAdd(b0, a, c30, fused, ones));
+        c31 = inline.always(multiplyAdd(b1, a, c31, fused, ones));
+        if (fused) {
+          a = v128.load32_splat(p, 4 * ROW);
+          c40 = inline.always(multiplyAdd(b0, a, c40, fused, ones));
+          c41 = inline.always(multiplyAdd(b1, a, c41, fused, ones));
+        }
+        p += 4;
+        panel += 32;
+      } while (p !== end);
+      const own = columns + 3 * j;
+      const at = out + j;
+      const floor = f32x4.splat(least);
+      inline.always(finishRow(c00, c01, ranges, own, floor, residual, at));
+      if (height > 1) inline.always(finishRow(c10, c11, ranges + 8, own, floor, residual, at + outStep));
+      if (height > 2) inline.always(finishRow(c20, c21, ranges + 16, own, floor, residual, at + 2 * outStep));
+      if (height > 3) inline.always(finishRow(c30, c31, ranges + 24, own, floor, residual, at + 3 * outStep));
+      if (fused && height > 4) inline.always(finishRow(c40, c41, ranges + 32, own, floor, residual, at + 4 * outStep));
+    }
+  }
+}
+
+/**
+ * Whether the processor multiplies bytes and adds them to words in one instruction. Without one, V8 takes five, in which
+ * an input of 255 saturates. Three are enough.
+ */
+function canFuse(input: i8): bool {
+  if (ASC_FEATURE_RELAXED_SIMD) {
+    const sums = i32x4.relaxed_dot_i8x16_i7x16_add_s(i8x16.splat(127), i8x16.splat(input), i32x4.splat(0));
+    return i32x4.extract_lane(sums, 0) !== 2 * 32767;
+  }
+  return false;
 }
 
 /**
@@ -105,54 +192,7 @@ export function dense_i8_5x8(
   out: usize,
   strip: usize,
 ): void {
-  const ranges = strip + 5 * ROW;
-  const end = strip + SIZE * <usize>depth;
-  const outStep: usize = 4 * <usize>cols;
-  for (let i = 0; i < rows; i += 5, out += 5 * outStep) {
-    const height = min(5, rows - i);
-    for (let r: usize = 0; r < <usize>height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
-    let panel = panels;
-    for (let j: usize = 0; j < outStep; j += 32) {
-      let c00 = i32x4.splat(0);
-      let c01 = c00;
-      let c10 = c00;
-      let c11 = c00;
-      let c20 = c00;
-      let c21 = c00;
-      let c30 = c00;
-      let c31 = c00;
-      let c40 = c00;
-      let c41 = c00;
-      let p = strip;
-      do {
-        const b0 = v128.load(panel);
-        const b1 = v128.load(panel, 16);
-        let a = v128.load32_splat(p);
-        c00 = inline.always(multiplyAdd(b0, a, c00));
-        c01 = inline.always(multiplyAdd(b1, a, c01));
-        a = v128.load32_splat(p, ROW);
-        c10 = inline.always(multiplyAdd(b0, a, c10));
-        c11 = inline.always(multiplyAdd(b1, a, c11));
-        a = v128.load32_splat(p, 2 * ROW);
-        c20 = inline.always(multiplyAdd(b0, a, c20));
-        c21 = inline.always(multiplyAdd(b1, a, c21));
-        a = v128.load32_splat(p, 3 * ROW);
-        c30 = inline.always(multiplyAdd(b0, a, c30));
-        c31 = inline.always(multiplyAdd(b1, a, c31));
-        a = v128.load32_splat(p, 4 * ROW);
-        c40 = inline.always(multiplyAdd(b0, a, c40));
-        c41 = inline.always(multiplyAdd(b1, a, c41));
-        p += 4;
-        panel += 32;
-      } while (p !== end);
-      const own = columns + 3 * j;
-      const at = out + j;
-      const floor = f32x4.splat(least);
-      inline.always(finishRow(c00, c01, ranges, own, floor, residual, at));
-      if (height > 1) inline.always(finishRow(c10, c11, ranges + 8, own, floor, residual, at + outStep));
-      if (height > 2) inline.always(finishRow(c20, c21, ranges + 16, own, floor, residual, at + 2 * outStep));
-      if (height > 3) inline.always(finishRow(c30, c31, ranges + 24, own, floor, residual, at + 3 * outStep));
-      if (height > 4) inline.always(finishRow(c40, c41, ranges + 32, own, floor, residual, at + 4 * outStep));
-    }
-  }
+  if (canFuse(<i8>-min(rows, 1)))
+    inline.always(tiles(true, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
+  else inline.always(tiles(false, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
 }

@@ -32,7 +32,7 @@ export const PRODUCTS: Case[] = [
       return {
         kernel: () => multiplyInto(arena, out, a, b),
         plain: () => plainProduct(out.data, a, b),
-        peer: pythonPeer('OpenBLAS', SIZE),
+        peer: pythonPeer('OpenBLAS', SIZE, SIZE, SIZE),
       };
     },
   },

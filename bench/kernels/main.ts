@@ -7,6 +7,7 @@ import { AUDIO } from './audio.js';
 import type { Case, Cost } from './case.js';
 import { CLUSTERING } from './clustering.js';
 import { GAUSSIANS } from './gaussians.js';
+import { LAYERS } from './layers.js';
 import { timeOnce, timeRepeated } from './measure.js';
 import { VOICE } from './voice.js';
 
@@ -27,7 +28,7 @@ interface Saved {
   results: Result[];
 }
 
-const CASES = [...PRODUCTS, ...ALGEBRA, ...AUDIO, ...GAUSSIANS, ...VOICE, ...CLUSTERING];
+const CASES = [...PRODUCTS, ...LAYERS, ...ALGEBRA, ...AUDIO, ...GAUSSIANS, ...VOICE, ...CLUSTERING];
 
 async function run({ name, operations, items, once, prepare }: Case, options: Options): Promise<Result> {
   const { kernel, plain, peer } = prepare(Arena.create());

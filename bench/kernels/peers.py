@@ -21,9 +21,9 @@ def noise(*shape):
     return numpy.random.default_rng(0).standard_normal(shape, dtype="float32")
 
 
-def openblas(size):
-    a, b = noise(2, size, size)
-    return {"seconds": seconds(lambda: a @ b, 101)}
+def openblas(rows, depth, cols):
+    a, b, out = noise(rows, depth), noise(depth, cols), noise(rows, cols)
+    return {"seconds": seconds(lambda: a.dot(b, out), 101)}
 
 
 def librosa(samples):
