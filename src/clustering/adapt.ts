@@ -1,7 +1,7 @@
 import { type Cholesky, solveForward } from '../numeric/cholesky.js';
 import { type Matrix, row, rowRange } from '../numeric/matrix.js';
 import { addToRow, normaliseRows } from '../numeric/vector.js';
-import type { Engine } from '../runtime/engine.js';
+import type { Runner } from '../runtime/runner.js';
 import { blocks, defineTask } from '../runtime/task.js';
 
 /** A point is `vector − share · mean`, whitened and brought to length 1. */
@@ -26,7 +26,7 @@ export const adaptRows = defineTask<Adaptation & { vectors: Matrix; points: Matr
 );
 
 /** Writes the adapted `vectors` to `points`, which may be the same matrix. */
-export async function adapt(engine: Engine, points: Matrix, vectors: Matrix, adaptation: Adaptation): Promise<void> {
+export async function adapt(engine: Runner, points: Matrix, vectors: Matrix, adaptation: Adaptation): Promise<void> {
   const jobs = blocks(points.rows, BLOCK).map(({ from, to }) => ({
     ...adaptation,
     vectors: rowRange(vectors, from, to),

@@ -9,7 +9,7 @@ import { confidenceOf, gatherEvidence, type Weights } from './confidence.js';
 import { honourCount } from './count.js';
 import { reliabilityOf } from './evidence.js';
 import type { Grouping, SpeakerCount } from './grouping.js';
-import type { Partition } from './groups.js';
+import { MANY_ROWS, type Partition } from './groups.js';
 import { renumber } from './members.js';
 import type { Outcome } from './refine.js';
 import { paddedWidth, unitRows } from './rows.js';
@@ -46,8 +46,9 @@ interface Sorted {
   outcome: Outcome;
 }
 
-/** Comparisons per query in a neighbour search. */
+/** Comparisons per query in a neighbour search, and in a large collection, whose index has finer cells. */
 const BUDGET = 6144;
+const LARGE_BUDGET = 3072;
 
 function countRange(
   { speakers, minSpeakers, maxSpeakers }: SpeakerCount,
@@ -119,7 +120,7 @@ export async function clusterPasses(
       const pick = (values: Int32Array): Int32Array => rows.map((i) => values[i]);
       const partition: Partition = {
         engine,
-        points: arena.matrix(rows.length, paddedWidth(view)),
+        points: arena.blankMatrix(rows.length, paddedWidth(view)),
         labels: pick(labels),
         reliability: Float32Array.from(
           rows,
@@ -129,16 +130,11 @@ export async function clusterPasses(
         pinned: pick(placed),
         fewest: (range[0] * rows.length) / all.length,
         calibration: { ...UNCALIBRATED, ...options.calibration?.clustering },
-        budget: options.exact ? Infinity : BUDGET,
+        budget: options.exact ? Infinity : rows.length > MANY_ROWS ? LARGE_BUDGET : BUDGET,
         random: new Random(seed),
       };
-      const outcome = await arena.scopeAsync((scratch) =>
-        clusterAndSubdivide(
-          partition,
-          unitRows(scratch, vectors, rows, view),
-          steady && unitRows(arena, vectors, rows, steady),
-        ),
-      );
+      const selection = { vectors, rows, view };
+      const outcome = await clusterAndSubdivide(partition, selection, steady && unitRows(arena, vectors, rows, steady));
       if (rows.length === all.length) await honourCount(partition, outcome.threshold, ...range);
       done.push({ rows, partition, outcome });
       record(labels, { rows, partition, outcome }, names);

@@ -4,10 +4,10 @@ import { type Matrix, rowRange } from '../numeric/matrix.js';
 import { dotOfRows } from '../numeric/vector.js';
 import { Random } from '../random.js';
 import type { Engine } from '../runtime/engine.js';
-import { sumsOf } from './groups.js';
+import { MANY_ROWS, sumsOf } from './groups.js';
 import { identity, rootOf } from './members.js';
 import { findNeighbours } from './neighbours.js';
-import { unitRows } from './rows.js';
+import { fillUnitRows, paddedWidth } from './rows.js';
 
 /** Copies are this much nearer to each other than the collection's clips are on average, in squared distance. */
 const NEAR = 0.04;
@@ -15,7 +15,9 @@ const NEIGHBOURS = 3;
 /** A copy is nearly always in the nearest cell of the index. */
 const BUDGET = 2048;
 const SAMPLE = 2048;
-/** Another search is worth its while if more than this share of the rows were copies. */
+/** A large collection is first asked for the copies of so many rows. */
+const TRIAL = 512;
+/** Another search, or in a large collection any, is worth its while if more than this share of the rows are copies. */
 const SETTLED = 0.01;
 
 /** Whether two rows are equal in every value. */
@@ -26,13 +28,15 @@ function isEqual({ cols, data }: Matrix, a: number, b: number): boolean {
 
 /**
  * For each row, the row that stands for it and its copies: a named one, or else the first in `order`, which has equal
- * rows side by side. Rows with different names are never copies.
+ * rows side by side. Rows with different names are never copies. Unless `thorough`, a large collection in which near
+ * copies are too rare to matter is not searched for them.
  */
 export async function findCopies(
   engine: Engine,
   vectors: Matrix,
   order: Int32Array,
   names: Int32Array,
+  thorough = true,
 ): Promise<Int32Array> {
   // These count places in `order`.
   const parents = identity(order.length);
@@ -51,11 +55,18 @@ export async function findCopies(
     before = places.length;
     await engine.arena.scopeAsync(async (scratch) => {
       const rows = places.map((place) => order[place]);
-      const points = unitRows(scratch, vectors, rows, { from: 0, to: vectors.cols });
+      const view = { from: 0, to: vectors.cols };
+      const points = scratch.blankMatrix(rows.length, paddedWidth(view));
+      await fillUnitRows(engine, points, { vectors, rows, view });
       const sample = rowRange(points, 0, Math.min(points.rows, SAMPLE));
       const sum = sumsOf(scratch, sample, new Int32Array(sample.rows), 1);
       const least = 1 - NEAR * (1 - dotOfRows(scratch, sum, 0, sum, 0) / sample.rows ** 2);
       const search = { count: NEIGHBOURS, least, budget: BUDGET, random: new Random(0) };
+      if (!thorough && points.rows > MANY_ROWS) {
+        const trial = await findNeighbours(engine, scratch, points, rowRange(points, 0, TRIAL), search);
+        const copied = new Set(trial.ids.filter((id, at) => id >= 0 && id !== Math.floor(at / NEIGHBOURS)));
+        if (copied.size <= SETTLED * TRIAL) return;
+      }
       const { ids } = await findNeighbours(engine, scratch, points, points, search);
       for (let at = 0; at < ids.length; at++)
         if (ids[at] >= 0) join(places[Math.floor(at / NEIGHBOURS)], places[ids[at]]);

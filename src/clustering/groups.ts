@@ -3,13 +3,16 @@ import type { Matrix } from '../numeric/matrix.js';
 import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Random } from '../random.js';
 import type { Arena } from '../runtime/arena.js';
-import type { Engine } from '../runtime/engine.js';
+import type { Runner } from '../runtime/runner.js';
 import { renumber } from './members.js';
 import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 
+/** A collection of more clips is large: it is measured on a sample and merged in instalments. */
+export const MANY_ROWS = 32768;
+
 /** Clips on their way into groups. The steps change `labels` in place. */
 export interface Partition {
-  engine: Engine;
+  engine: Runner;
   /** Unit rows. */
   points: Matrix;
   labels: Int32Array;
@@ -47,7 +50,7 @@ export function sumsOf(arena: Arena, vectors: Matrix, labels: Int32Array, count:
   return sums;
 }
 
-/** Renumbers the labels from 0, and sums each group. */
+/** Renumbers the labels from 0, and sums each group. A clip whose label is −1 is in none. */
 export function groupsOf(
   arena: Arena,
   {
@@ -72,6 +75,7 @@ export function groupsOf(
   const { keys, scales, squares, sizes } = groups;
   for (let i = 0; i < labels.length; i++) {
     const group = labels[i];
+    if (group < 0) continue;
     addToRow(arena, keys, group, points, i);
     sizes[group]++;
     groups.reliability[group] += reliability[i];

@@ -35,11 +35,12 @@ export function sizesOf(labels: Int32Array): Int32Array {
   return sizes;
 }
 
-/** Renumbers labels from 0 by first appearance, in place, and returns how many there are. */
+/** Renumbers labels from 0 by first appearance, in place, and returns how many there are. A −1 stays. */
 export function renumber(labels: Int32Array): number {
   const numbers = new Int32Array(highestOf(labels) + 1).fill(-1);
   let count = 0;
   for (let i = 0; i < labels.length; i++) {
+    if (labels[i] < 0) continue;
     if (numbers[labels[i]] < 0) numbers[labels[i]] = count++;
     labels[i] = numbers[labels[i]];
   }

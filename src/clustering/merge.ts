@@ -80,7 +80,7 @@ export async function merge(
         agglomerate,
         blocks.map((ids) => ({ groups, ids, threshold, least, prior, parents })),
       );
-      for (let i = 0; i < labels.length; i++) labels[i] = rootOf(parents, labels[i]);
+      for (let i = 0; i < labels.length; i++) if (labels[i] >= 0) labels[i] = rootOf(parents, labels[i]);
       return count > BLOCK && renumber(labels) < (1 - SETTLED) * count;
     });
   }

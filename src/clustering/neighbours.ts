@@ -8,7 +8,7 @@ import { emptyRanking, offer, type Ranking } from '../numeric/select.js';
 import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Random } from '../random.js';
 import type { Arena } from '../runtime/arena.js';
-import type { Engine } from '../runtime/engine.js';
+import type { Runner } from '../runtime/runner.js';
 import { blocks, defineTask } from '../runtime/task.js';
 import { identity, membersIn, membersOf } from './members.js';
 
@@ -19,13 +19,19 @@ export interface Search {
   /** How many targets a query may be compared with. Up to this many the search is exact. */
   budget: number;
   random: Random;
+  /** The only queries to search for. The others find nothing. */
+  rows?: Int32Array;
 }
 
 const QUERY_BLOCK = 128;
 const TARGET_BLOCK = 512;
 /** Comparisons that are worth a message to another thread. */
 const JOB_SIZE = 1 << 22;
-const CELL_SIZE = 1024;
+/** Small cells find more for the budget, and take longer to choose from. Their size is this times √targets. */
+const CELL_GROWTH = 2.5;
+const LARGEST_CELL = 1024;
+/** Queries that are sent to their cells together. */
+const WAVE = 65536;
 const SAMPLES_PER_CELL = 64;
 const CELL_ROUNDS = 3;
 
@@ -61,7 +67,7 @@ export const compare = defineTask<Comparison[], void>('compare', (context, compa
 });
 
 /** Cuts and bundles comparisons into jobs of a fair size. No query may be in two of them. */
-async function run(engine: Engine, comparisons: Comparison[]): Promise<void> {
+async function run(engine: Runner, comparisons: Comparison[]): Promise<void> {
   const jobs: Comparison[][] = [];
   let size = Infinity;
   for (const whole of comparisons) {
@@ -78,15 +84,24 @@ async function run(engine: Engine, comparisons: Comparison[]): Promise<void> {
   await engine.map(compare, jobs);
 }
 
-function searchAll(engine: Engine, queries: Matrix, targets: Matrix, ranking: Ranking): Promise<void> {
+function searchAll(
+  engine: Runner,
+  queries: Matrix,
+  targets: Matrix,
+  ranking: Ranking,
+  some?: Int32Array,
+): Promise<void> {
   return engine.arena.scopeAsync((scratch) => {
-    const [rows, ids] = [queries, targets].map(({ rows }) => identity(rows, scratch.i32(rows)));
+    const [rows, ids] = [some?.length ?? queries.rows, targets.rows].map((count) =>
+      identity(count, scratch.i32(count)),
+    );
+    if (some) rows.set(some);
     return run(engine, [{ queries, rows, targets: packRows(scratch, targets), ids, ranking }]);
   });
 }
 
 async function nearestCells(
-  engine: Engine,
+  engine: Runner,
   arena: Arena,
   points: Matrix,
   centres: Matrix,
@@ -97,9 +112,11 @@ async function nearestCells(
   return ranking.ids;
 }
 
+const cellSize = ({ rows }: Matrix): number => Math.min(LARGEST_CELL, CELL_GROWTH * Math.sqrt(rows));
+
 /** Spherical k-means on a sample. */
-async function findCentres(engine: Engine, arena: Arena, targets: Matrix, random: Random): Promise<Matrix> {
-  const centres = arena.matrix(Math.ceil(targets.rows / CELL_SIZE), targets.cols);
+async function findCentres(engine: Runner, arena: Arena, targets: Matrix, random: Random): Promise<Matrix> {
+  const centres = arena.matrix(Math.ceil(targets.rows / cellSize(targets)), targets.cols);
   await arena.scopeAsync(async (scratch) => {
     const sample = picked(
       scratch,
@@ -117,18 +134,16 @@ async function findCentres(engine: Engine, arena: Arena, targets: Matrix, random
 }
 
 async function searchCells(
-  engine: Engine,
+  engine: Runner,
   arena: Arena,
   queries: Matrix,
   targets: Matrix,
   ranking: Ranking,
-  { budget, random }: Search,
+  { budget, random, rows = identity(queries.rows) }: Search,
 ): Promise<void> {
   const centres = await findCentres(engine, arena, targets, random);
-  const probes = Math.min(centres.rows, Math.ceil(budget / CELL_SIZE));
-  const wanted = await nearestCells(engine, arena, queries, centres, probes);
-  const probe = (rank: number): Int32Array => identity(queries.rows).map((i) => wanted[i * probes + rank]);
-  const homes = queries === targets ? probe(0) : await nearestCells(engine, arena, targets, centres, 1);
+  const probes = Math.min(centres.rows, Math.ceil(budget / cellSize(targets)));
+  const homes = await nearestCells(engine, arena, targets, centres, 1);
   const residents = membersOf(homes, centres.rows, arena.i32(targets.rows));
   const cells = Array.from({ length: centres.rows }, (_, cell) => {
     const ids = membersIn(residents, cell);
@@ -137,26 +152,34 @@ async function searchCells(
       targets: arena.scope((scratch) => packRows(arena, quantise(scratch, picked(scratch, targets, ids)))),
     };
   });
-  const order = arena.i32(queries.rows);
-  for (let rank = 0; rank < probes; rank++) {
-    const visitors = membersOf(probe(rank), centres.rows, order);
-    await run(
-      engine,
-      cells.map((cell, c) => ({ ...cell, queries, rows: membersIn(visitors, c), ranking })),
-    );
+  for (const { from, to } of blocks(rows.length, Math.max(WAVE, QUERY_BLOCK * centres.rows))) {
+    await arena.scopeAsync(async (scratch) => {
+      const some = rows.subarray(from, to);
+      const wanted = await nearestCells(engine, scratch, picked(scratch, queries, some), centres, probes);
+      const [probe, order] = [new Int32Array(some.length), scratch.i32(some.length)];
+      for (let rank = 0; rank < probes; rank++) {
+        for (let i = 0; i < some.length; i++) probe[i] = wanted[i * probes + rank];
+        const visitors = membersOf(probe, centres.rows, order);
+        for (let i = 0; i < some.length; i++) order[i] = some[order[i]];
+        await run(
+          engine,
+          cells.map((cell, c) => ({ ...cell, queries, rows: membersIn(visitors, c), ranking })),
+        );
+      }
+    });
   }
 }
 
 /** When `queries` and `targets` are the same rows, a row may find itself. */
 export async function findNeighbours(
-  engine: Engine,
+  engine: Runner,
   arena: Arena,
   queries: Matrix,
   targets: Matrix,
   search: Search,
 ): Promise<Ranking> {
   const ranking = emptyRanking(arena, queries.rows, search.count, search.least);
-  if (targets.rows <= search.budget) await searchAll(engine, queries, targets, ranking);
+  if (targets.rows <= search.budget) await searchAll(engine, queries, targets, ranking, search.rows);
   else await arena.scopeAsync((scratch) => searchCells(engine, scratch, queries, targets, ranking, search));
   return ranking;
 }

@@ -28,7 +28,7 @@ function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: 
 async function group(engine: Engine, vectors: Matrix, options: VectorOptions): Promise<Grouping> {
   const { known = new Int32Array(vectors.rows).fill(-1), speakers, minSpeakers, clips } = options;
   const order = inOwnOrder(vectors, identity(vectors.rows));
-  let originals = await findCopies(engine, vectors, order, known);
+  let originals = await findCopies(engine, vectors, order, known, false);
   const distinct = new Set(originals.map((original) => (known[original] < 0 ? original : -1 - known[original])));
   // So many speakers can be had only by parting copies.
   if (distinct.size < (speakers ?? minSpeakers ?? 0)) originals = identity(vectors.rows);

@@ -3,9 +3,11 @@ import type { Matrix } from '../numeric/matrix.js';
 import { adapt } from './adapt.js';
 import { priorFor, type SpeakerPrior } from './evidence.js';
 import type { Partition } from './groups.js';
+import { grow, sampleOf } from './grow.js';
 import { identity, renumber, sizesOf } from './members.js';
 import { merge } from './merge.js';
 import { reassign } from './reassign.js';
+import { fillUnitRows, type Selection } from './rows.js';
 import {
   centringOf,
   effectiveCount,
@@ -65,15 +67,18 @@ async function refine(partition: Partition, threshold: Threshold, stray: number)
 }
 
 /**
- * Groups the unit rows of `vectors`, leaving them adapted in `partition.points`. `steady` is another
+ * Groups the unit rows of `selection`, leaving them adapted in `partition.points`. `steady` is another
  * view of the same clips, on which whole groups are merged at the end; it is overwritten.
  */
-export async function clusterView(partition: Partition, vectors: Matrix, steady?: Matrix): Promise<Outcome> {
-  const { engine, points, labels, calibration } = partition;
+export async function clusterView(whole: Partition, selection: Selection, steady?: Matrix): Promise<Outcome> {
+  const { engine, calibration } = whole;
   const { arena } = engine;
-  const start = labels.slice();
-  let found = statisticsOf(arena, vectors, identity(labels.length));
-  await adapt(engine, points, vectors, {
+  const start = whole.labels.slice();
+  let partition = sampleOf(whole);
+  let { points, labels } = partition;
+  await fillUnitRows(engine, points, selection);
+  let found = statisticsOf(arena, points, identity(labels.length));
+  await adapt(engine, points, points, {
     mean: found.mean,
     share: (TUNING.firstCentring * points.rows) / (points.rows + 1),
   });
@@ -93,23 +98,32 @@ export async function clusterView(partition: Partition, vectors: Matrix, steady?
   };
 
   await settle(TUNING.cautious);
-  const cores = labels.slice();
+  // The clips outside the sample pass for one core.
+  const cores = new Int32Array(start.length).fill(start.length - 1);
+  cores.set(labels);
   const reliability = partition.reliability.reduce((sum, value) => sum + value) / labels.length;
-  const offset = offsetOf(arena, vectors, cores, calibration.unshared * reliability ** TUNING.offsetPower);
+  const unshared = calibration.unshared * reliability ** TUNING.offsetPower;
   await settle((TUNING.cautious + 1) / 2);
-  let removed = 0;
+  let [removed, offset] = [0, 0];
   const priorOf = ({ typical }: Threshold): SpeakerPrior => priorFor(found.voices, noise, removed, typical);
   for (let round = 0; round < ROUNDS; round++) {
-    found = statisticsOf(arena, vectors, labels);
+    await fillUnitRows(engine, whole.points, selection);
+    if (round === 0) offset = offsetOf(arena, points, cores.subarray(0, points.rows), unshared);
+    found = statisticsOf(arena, points, labels);
     // The first centring shatters a lone voice, so only groups of several clips speak for more voices.
     const voices = round === 0 ? found.repeated : found.voices;
-    const whitening = whiteningOf(arena, vectors, labels, found, reliability);
+    const whitening = whiteningOf(arena, points, labels, found, reliability);
     const share = centringOf(found, voices, TUNING.halfCentred, offset);
-    await adapt(engine, points, vectors, { mean: found.mean, share, whitening });
+    await adapt(engine, whole.points, whole.points, { mean: found.mean, share, whitening });
     removed = found.square * share * (2 - share);
     const threshold = fittedThreshold();
-    // The groups so far were only to measure the collection by.
-    if (round === 0) labels.set(start);
+    if (round === 0) {
+      // The groups so far were only to measure the collection by.
+      partition = whole;
+      ({ points, labels } = whole);
+      labels.set(start);
+      await grow(partition, threshold);
+    }
     await mergeAndPool(partition, threshold, priorOf(threshold));
     await refine(partition, threshold, TUNING.stray + TUNING.strayRarity * found.rare);
   }

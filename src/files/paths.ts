@@ -5,8 +5,9 @@ import { accentMatcher } from './spellings.js';
 
 /** Vectors without a table and audio held in memory are named by number. Every other clip's path is absolute. */
 export function isNumbered(path: string): boolean {
-  // The first test spares most paths the second, which counts when a million are sorted.
-  return path.charCodeAt(0) >= 48 && /^\d+$/.test(path);
+  // A regular expression takes several times as long, which counts when a million are sorted.
+  for (let i = 0; i < path.length; i++) if (path.charCodeAt(i) < 48 || path.charCodeAt(i) > 57) return false;
+  return path.length > 0;
 }
 
 /** The path with its links followed, or as it is when nothing is there. */

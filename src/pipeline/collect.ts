@@ -2,6 +2,7 @@
 
 import type { Embedded } from '../clip.js';
 import { OK, type ScannedClip, withRows } from '../clip.js';
+import { identity } from '../clustering/members.js';
 import { compareClips, describeClip } from '../files/identity.js';
 import { isNumbered } from '../files/paths.js';
 import { type Matrix, row, rowRange } from '../numeric/matrix.js';
@@ -19,8 +20,11 @@ export const OUTDATED = 'changed since it was embedded';
 
 interface Entry {
   clip: ScannedClip;
-  /** Its row in the matrix, if its status is `ok`. */
+  /** Its row in the matrix, or −1 unless its status is `ok`. */
   at: number;
+  /** That row's first value, which settles most comparisons. */
+  first: number;
+  numbered: boolean;
 }
 
 interface Arrangement {
@@ -38,11 +42,12 @@ export async function collect(
   { unique, anonymous, onNotice }: Arrangement,
 ): Promise<Embedded> {
   const { vectors, entries } = await stack(arena, stored, parts);
-  const failed = ({ clip }: Entry): number => Number(clip.status !== OK);
+  const failed = ({ at }: Entry): number => Number(at < 0);
   const byValues = (a: Entry, b: Entry): number =>
-    failed(a) - failed(b) || (failed(a) ? 0 : compareRows(vectors, a.at, b.at));
+    failed(a) - failed(b) ||
+    (failed(a) ? 0 : a.first - b.first || compareValues(row(vectors, a.at), row(vectors, b.at)));
   entries.sort((a, b) =>
-    anonymous && isNumbered(a.clip.path) && isNumbered(b.clip.path)
+    anonymous && a.numbered && b.numbered
       ? byValues(a, b) || compareClips(a.clip, b.clip)
       : compareClips(a.clip, b.clip) || byValues(a, b),
   );
@@ -74,18 +79,22 @@ async function stack(
     stored.reduce((sum, { clips }) => sum + clips.length, 0) + parts.reduce((sum, part) => sum + part.vectors.rows, 0);
   const vectors = arena.matrix(rows, stored[0]?.cols ?? parts.find((part) => part.vectors.cols > 0)?.vectors.cols ?? 0);
   const entries: Entry[] = [];
+  const enter = (clip: ScannedClip, at: number): void => {
+    const first = vectors.data[at * vectors.cols] ?? 0;
+    entries.push({ clip, at: clip.status === OK ? at : -1, first, numbered: isNumbered(clip.path) });
+  };
   let at = 0;
   for (const { clips, read } of stored) {
     await read(rowRange(vectors, at, at + clips.length).data);
     for (const clip of clips) {
       if (clip.status === OK) clip.status = vectorStatus(row(vectors, at));
-      if (clip.status !== OUTDATED) entries.push({ clip, at });
+      if (clip.status !== OUTDATED) enter(clip, at);
       at++;
     }
   }
   for (const part of parts) {
     vectors.data.set(part.vectors.data, at * vectors.cols);
-    for (const clip of part.clips) entries.push({ clip, at: clip.status === OK ? at++ : -1 });
+    for (const clip of part.clips) enter(clip, clip.status === OK ? at++ : at);
   }
   return { vectors, entries };
 }
@@ -97,11 +106,6 @@ export function vectorStatus(vector: Float32Array): string {
   return Math.fround(square) === 0 ? 'its vector is all zeros' : OK;
 }
 
-function compareRows(matrix: Matrix, a: number, b: number): number {
-  const { data, cols } = matrix;
-  return data[a * cols] - data[b * cols] || compareValues(row(matrix, a), row(matrix, b));
-}
-
 export function compareValues(a: Float32Array | Uint8Array, b: Float32Array | Uint8Array): number {
   if (a.length !== b.length) return a.length - b.length;
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i] < b[i] ? -1 : 1;
@@ -111,7 +115,7 @@ export function compareValues(a: Float32Array | Uint8Array, b: Float32Array | Ui
 /** Moves the distinct rows in `order` to the top, in place: a million vectors leave no room for a copy. */
 export function keepRows(matrix: Matrix, order: readonly number[]): Matrix {
   const { rows, cols, data } = matrix;
-  const placeOf = Int32Array.from({ length: rows }, (_, i) => i);
+  const placeOf = identity(rows);
   const rowAt = placeOf.slice();
   const spare = new Float32Array(cols);
   for (const [to, wanted] of order.entries()) {

@@ -4,8 +4,10 @@ import type { Task } from './task.js';
 
 const TASKS = {
   probeOnnx: () => import('../embedding/onnx/probe.js'),
+  copyUnitRows: () => import('../clustering/rows.js'),
   adaptRows: () => import('../clustering/adapt.js'),
   agglomerate: () => import('../clustering/agglomerate.js'),
+  clusterAlone: () => import('../clustering/subdivide.js'),
   compare: () => import('../clustering/neighbours.js'),
   cutRecording: () => import('../datasets/cut.js'),
   findCuts: () => import('../datasets/find-cuts.js'),
