@@ -17,7 +17,15 @@ export const RESULT = resolve(WORK, 'result.csv');
 mkdirSync(WORK, { recursive: true });
 
 export const MAIN = resolve('bin/cli/main.js');
-export const voicesort = (...args: string[]): string[] => ['node', MAIN, 'cluster', ...args, '-o', RESULT, '--profile'];
+export const voicesort = (...args: string[]): string[] => [
+  process.execPath,
+  MAIN,
+  'cluster',
+  ...args,
+  '-o',
+  RESULT,
+  '--profile',
+];
 
 export function measure(command: string[]): Run {
   // These two hold OpenBLAS to an older processor's kernels, which would slow the peers.

@@ -12,7 +12,7 @@ const ours = (threads: string): string[] =>
   voicesort(wav, '--model', join(shared, 'models/xvector.onnx'), '--threads', threads);
 const runs = fastest(
   {
-    'sherpa-onnx': ['node', join(shared, 'peers/sherpa.cjs'), wav, join(WORK, 'sherpa.npy')],
+    'sherpa-onnx': [process.execPath, join(shared, 'peers/sherpa.cjs'), wav, join(WORK, 'sherpa.npy')],
     'One thread': ours('1'),
     'Two threads': ours('2'),
   },
