@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Arena } from './arena.js';
 import { POOL, Pool } from './pool.js';
+import { localRunner } from './runner.js';
 import type { Task } from './task.js';
 
 export interface Progress {
@@ -92,15 +93,8 @@ export class Engine {
 
   /** Runs a task once per input on all threads, and returns the outputs in input order. A lone input runs here. */
   async map<Input, Output>(task: Task<Input, Output>, inputs: readonly Input[]): Promise<Output[]> {
+    if (inputs.length === 1 || this.local) return localRunner(this.arena).map(task, inputs);
     const outputs = new Array<Output>(inputs.length);
-    if (inputs.length === 1 || this.local) {
-      const { arena } = this;
-      for (const [index, input] of inputs.entries())
-        outputs[index] = await arena.scopeAsync((scratch) =>
-          task.run({ scratch, lasting: arena, heartbeat() {} }, input),
-        );
-      return outputs;
-    }
     await this.forEach(inputs, async (input, index) => {
       outputs[index] = await this.run(task, input);
     });
