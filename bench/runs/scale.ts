@@ -22,39 +22,55 @@ function exactLabels({ rows, cols, data }: Matrix): Promise<Int32Array> {
   );
 }
 
+/** The voices that have most of their clips in one group, and are most of that group. */
+function voicesFound(groups: string[], speakers: Int32Array): number {
+  const tally = <Key>(keys: Iterable<Key>): Map<Key, number> => {
+    const counts = new Map<Key, number>();
+    for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return counts;
+  };
+  const pairs = groups.map((group, i) => `${speakers[i]} ${group}`);
+  const [shared, byGroup, byVoice] = [tally(pairs), tally(groups), tally(speakers)];
+  const isMost = (i: number): boolean =>
+    2 * (shared.get(pairs[i]) ?? 0) > Math.max(byGroup.get(groups[i]) ?? 0, byVoice.get(speakers[i]) ?? 0);
+  return new Set(speakers.filter((_, i) => isMost(i))).size;
+}
+
 const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000, 1_000_000];
-const table: Cell[][] = [['Clips', 'Voices', 'Found', 'Wall s', 'Peak MiB', 'ARI', 'ARI, exact search']];
+const table: Cell[][] = [
+  ['Clips', 'Voices', 'Groups', 'Voices found', 'CPU s', 'Peak MiB', 'ARI', 'ARI, exact search'],
+];
 for (const size of sizes) {
   const { vectors, speakers } = syntheticVoices(size, size / 50);
   const file = join(WORK, 'vectors.npy');
   writeFileSync(file, npyHeader(vectors.rows, vectors.cols));
   appendFileSync(file, new Uint8Array(vectors.data.buffer));
-  const { wall, megabytes, log } = measure(voicesort(file));
+  const { cpu, megabytes, log } = measure(voicesort(file));
   console.log(`${log}\n`);
-  const scores = scoreLabels(
-    (await readResult(RESULT)).map(({ speaker }) => speaker),
-    speakers,
-  );
+  const groups = (await readResult(RESULT)).map(({ speaker }) => speaker);
+  const scores = scoreLabels(groups, speakers);
   const exact =
     size <= MOST_EXACT ? scoreLabels(await exactLabels(vectors), speakers).adjustedRandIndex.toFixed(3) : '';
   table.push([
     size,
     scores.trueSpeakers,
     scores.foundSpeakers,
-    wall,
+    voicesFound(groups, speakers),
+    cpu.toFixed(0),
     megabytes,
     scores.adjustedRandIndex.toFixed(3),
     exact,
   ]);
 }
 if (process.argv.length === 2) {
-  const { wall, megabytes } = measure(voicesort(join(TRAIN, 'audio')));
+  const { cpu, megabytes } = measure(voicesort(join(TRAIN, 'audio')));
   const { clips, trueSpeakers, foundSpeakers, adjustedRandIndex } = await evaluate(RESULT, join(TRAIN, 'labels.csv'));
   table.push([
     `${clips} of \`train\`, from Opus`,
     trueSpeakers,
     foundSpeakers,
-    wall,
+    '',
+    cpu.toFixed(0),
     megabytes,
     adjustedRandIndex.toFixed(3),
     '',
