@@ -123,16 +123,29 @@ describe('parts of a file', () => {
     expect(result.outputs[0].windows).toBe(3);
   });
 
-  test('segments hold the given seconds of speech, at their times in the file', async () => {
+  test('segments hold about the given seconds of speech, at their times in the file', async () => {
     const { clips, outputs } = await scan([{ path: long, start: 10 }], { segment: 2 });
     const [whole] = (await scan([{ path: long, start: 10 }])).outputs;
     expect(outputs.reduce((sum, { frames }) => sum + frames, 0)).toBe(whole.frames);
-    expect(outputs.slice(0, -1).map(({ frames }) => frames)).toEqual(new Array(outputs.length - 1).fill(200));
+    let frames = 0;
+    for (const [i, output] of outputs.slice(0, -1).entries()) {
+      frames += output.frames;
+      expect(Math.abs(frames - 200 * (i + 1))).toBeLessThanOrEqual(50);
+    }
     expect(clips[0].start).toBeCloseTo(10, 0);
     for (const [i, { start, end }] of clips.entries()) {
       expect(start).toBeGreaterThanOrEqual(clips[i - 1]?.end ?? 10);
       for (const time of [start, end]) expect((time + 0.06) % 10).toBeLessThan(5.12);
     }
+  });
+
+  test('segments are cut in pauses', async () => {
+    const words = [1.7, 2.2, 1.9, 2.1].map((seconds, seed) => synthesise(VOICES[0], seed, seconds));
+    const path = saveWav('words.wav', joined(...words.flatMap((word) => [word, silence(1)])));
+    const [{ speech }] = (await scan([path])).clips;
+    const { clips } = await scan([path], { segment: speech / 4 });
+    expect(clips).toHaveLength(4);
+    for (const [i, { start }] of clips.slice(1).entries()) expect(start - clips[i].end).toBeGreaterThan(0.9);
   });
 
   test('a remainder stands alone from half a segment up, and else joins the segment before it', async () => {
