@@ -13,7 +13,7 @@ export interface SplitOptions extends Pick<RunOptions, 'signal' | 'onNotice'> {
   ratios?: readonly number[];
   /** 0 by default. */
   seed?: number;
-  /** Also writes `train.csv`, `dev.csv` and `test.csv` into this folder. */
+  /** Also writes `train.csv`, `dev.csv` and `test.csv` into this folder, and `unplaced.csv` if needed. */
   output?: string;
   /** Writes them for another program instead. `audiofolder` copies the audio, into a new or empty folder. */
   format?: DatasetFormat;
@@ -30,7 +30,10 @@ export interface SplitPart {
   share: number;
 }
 
-export type SplitResult = Record<(typeof PARTS)[number], SplitPart>;
+export type SplitResult = Record<(typeof PARTS)[number], SplitPart> & {
+  /** The clips that may be the voice of someone in another part. It is not enumerable, so the entries are the parts. */
+  readonly unplaced: ResultRow[];
+};
 
 const RATIOS: Rule = {
   expected: 'three numbers for train, dev and test, such as 80,10,10',
@@ -49,7 +52,7 @@ export async function split(result: ResultTable, options: SplitOptions = {}): Pr
   const { rows, source } = assigned;
   const { durationOf, splitRows } = await import('../datasets/split.js');
   const targets = ratios.map((ratio) => ratio / (ratios[0] + ratios[1] + ratios[2]));
-  const { parts, notices } = splitRows(rows.sort(compareClips), targets, seed, source);
+  const { parts, unplaced, notices } = splitRows(rows.sort(compareClips), targets, seed, source);
   const [train, dev, test] = parts.map((part) => ({
     ...part,
     speakers: new Set(part.rows.map(({ speaker }) => speaker)).size,
@@ -60,11 +63,12 @@ export async function split(result: ResultTable, options: SplitOptions = {}): Pr
     if (format !== 'csv') checkFiles(assigned);
     const { writeLists, writeAudiofolder } = await import('../datasets/lists.js');
     if (format === 'audiofolder') await writeAudiofolder(lists, output, assigned, options);
-    else await writeLists(lists, output, typeof result === 'string' ? [result] : [], options);
+    const manifests = format === 'audiofolder' ? {} : lists;
+    await writeLists(manifests, unplaced, output, typeof result === 'string' ? [result] : [], options);
   }
   if (typeof result === 'string' && rows.every(({ path }) => isLost(path))) {
     notices.push(`none of the files in ${source} is there, such as ${rows[0].path}; paths start from its folder`);
   }
   for (const notice of notices) onNotice?.(notice);
-  return lists;
+  return Object.defineProperty(lists, 'unplaced', { value: unplaced }) as SplitResult;
 }

@@ -23,11 +23,12 @@ export function addSplit(program: Command): void {
 
 async function run(result: string, flags: SplitOptions & Verbosity): Promise<void> {
   const { split } = await import('../api/split.js');
-  const parts = await withProgress(true, (hooks) => split(result, { ...flags, ...hooks }));
+  const { unplaced, ...parts } = await withProgress(true, (hooks) => split(result, { ...flags, ...hooks }));
   if (flags.quiet) return;
   for (const [name, { rows, speakers, duration, share }] of Object.entries(parts)) {
     const sizes = [counted(rows.length, 'clip'), counted(speakers, 'speaker'), duration > 0 && formatTime(duration)];
     say(`${name.padEnd(5)} ${(100 * share).toFixed(1).padStart(5)}%  ${sizes.filter(Boolean).join(', ')}`);
   }
+  if (unplaced.length > 0) say(`${counted(unplaced.length, 'clip')} that may belong to another part: see unplaced.csv`);
   say(`The lists are in ${flags.output}`);
 }

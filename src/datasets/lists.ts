@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { ResultRow } from '../clip.js';
 import { VoicesortError } from '../errors.js';
-import { describeClip } from '../files/identity.js';
+import { compareClips, describeClip } from '../files/identity.js';
 import type { Assigned } from '../inputs/results.js';
 import type { EngineOptions } from '../runtime/engine.js';
 import { checkOutputs, makeFolder, writeTogether } from '../store/output.js';
@@ -13,11 +13,15 @@ import { turnsOf } from './turns.js';
 
 export async function writeLists(
   parts: Record<string, { rows: ResultRow[] }>,
+  unplaced: ResultRow[],
   folder: string,
   inputs: string[],
   { format = 'csv', force, signal }: { format?: DatasetFormat; force?: boolean; signal?: AbortSignal },
 ): Promise<void> {
   const files = Object.entries(parts).flatMap(([name, { rows }]) => listManifests(rows, folder, name, format));
+  const aside = listManifests(unplaced, folder, 'unplaced', 'csv');
+  // An earlier split's list would be out of date.
+  if (unplaced.length > 0 || (force && lstatSync(aside[0][0], { throwIfNoEntry: false }))) files.push(...aside);
   const paths = files.map(([path]) => path);
   for (const home of new Set(paths.map(dirname))) makeFolder(home);
   checkOutputs(paths, inputs);
@@ -38,9 +42,12 @@ export async function writeAudiofolder(
   const homes = new Map(
     Object.entries(parts).flatMap(([name, { rows }]) => rows.map(({ speaker }) => [speaker, name])),
   );
+  const placed = Object.values(parts)
+    .flatMap(({ rows }) => rows)
+    .sort(compareClips);
   const partOf = ({ speaker }: ResultRow): string => homes.get(speaker) as string;
   const { failed } = await withEngine(options, (engine) =>
-    writeExport(engine, assigned.rows, resolve(folder), { format: 'audiofolder', turns: turnsOf(assigned), partOf }),
+    writeExport(engine, placed, resolve(folder), { format: 'audiofolder', turns: turnsOf(assigned), partOf }),
   );
   const [first] = failed;
   if (first)

@@ -6,8 +6,27 @@ import { type Group, joined, type Link, linksOf, speakersOf, total } from './kin
 /** How much of its target a part may lose so that links are kept: likely ones, or the others. */
 const SHORTFALL = { likely: 1 / 3, weak: 0.03 };
 
+/** Under these confidences a clip is set aside if it points to another part: from dev or test, and from train. */
+export const SURE = { heldOut: 0.9, train: 0.99, least: 0.5 };
+/** Setting clips aside changes the shares, so the speakers are dealt again, up to this often. */
+const ATTEMPTS = 12;
+const NEAR = 0.02;
+/** There is no safe split if a part keeps less than this share of the clips that it was dealt. */
+const LEAST_KEPT = 0.6;
+
+interface Placement {
+  partOf: Map<string, number>;
+  parts: Split['parts'];
+  unplaced: ResultRow[];
+  /** The least share of its clips that a held-out part kept. */
+  kept: number;
+  shortfall: number;
+}
+
 export interface Split {
   parts: { rows: ResultRow[]; share: number }[];
+  /** The clips that may be the voice of someone in another part. */
+  unplaced: ResultRow[];
   /** Where the split is not what was asked for. */
   notices: string[];
 }
@@ -20,16 +39,32 @@ export function durationOf({ duration, start = 0, end = start }: ResultRow): num
 export function splitRows(rows: readonly ResultRow[], targets: readonly number[], seed: number, source: string): Split {
   const timed = rows.filter(durationOf);
   const mean = total(timed, durationOf) / timed.length || 1;
-  const speakers = speakersOf(rows, (row) => (durationOf(row) || mean) / mean / rows.length);
+  const sizeOf = (row: ResultRow): number => (durationOf(row) || mean) / mean / rows.length;
+  const speakers = speakersOf(rows, sizeOf);
   const wanted = targets.filter(Boolean).length;
   if (speakers.length < wanted) {
     throw new VoicesortError(`${wanted} parts need ${wanted} speakers or more, and ${source} has ${speakers.length}`);
   }
   const links = linksOf(rows, speakers);
-  const { parts, shares, shortfall } = safestDeal(speakers, links, targets, seed);
-  const partOf = new Map(
-    parts.flatMap((groups, part) => groups.flatMap((group) => group.speakers.map((name) => [name, part]))),
-  );
+  let best: (Placement & { error: number }) | undefined;
+  for (let attempt = 0, asked = targets; attempt < ATTEMPTS; attempt++) {
+    const dealt = safestDeal(speakers, links, asked, seed + attempt * 2 ** 20);
+    const placement = place(rows, dealt, targets, sizeOf);
+    const error = Math.hypot(...targets.map((target, i) => target && placement.parts[i].share / target - 1));
+    if (!best || error < best.error) best = { ...placement, error };
+    if (best.error <= NEAR || placement.unplaced.length === 0) break;
+    const wanted = targets.map(
+      (target, i) => target && (target * dealt.shares[i]) / Math.max(placement.parts[i].share, dealt.shares[i] / 2),
+    );
+    asked = wanted.map((share) => share / total(wanted, Number));
+  }
+  const { partOf, parts, unplaced, kept, shortfall } = best as Placement;
+  if (kept < LEAST_KEPT) {
+    throw new VoicesortError(
+      `${source} has no safe split: its speakers are too doubtful to hold any of them out, as their voices may be in ` +
+        'train too; merge and confirm them in the report (cluster --report), and split the corrected table',
+    );
+  }
 
   const untimed = rows.length - timed.length;
   const parted = links
@@ -41,9 +76,34 @@ export function splitRows(rows: readonly ResultRow[], targets: readonly number[]
     parted && `to fill every part, speakers who might be one person had to be parted, such as ${parted.join(' and ')}`,
     shortfall > 0.1 && 'there are too few distinct speakers to come near the ratios',
   ];
+  return { parts, unplaced, notices: notices.filter((notice) => typeof notice === 'string') };
+}
+
+/** Gives each clip its speaker's part, unless it may belong to a speaker in another. The largest part is train. */
+function place(
+  rows: readonly ResultRow[],
+  dealt: Deal,
+  targets: readonly number[],
+  sizeOf: (row: ResultRow) => number,
+): Placement {
+  const partOf = new Map(
+    dealt.parts.flatMap((groups, part) => groups.flatMap((group) => group.speakers.map((name) => [name, part]))),
+  );
+  const train = targets.indexOf(Math.max(...targets));
+  const isSafe = ({ speaker, runnerUp, confidence = 1 }: ResultRow): boolean => {
+    const [own, other] = [partOf.get(speaker), partOf.get(runnerUp) ?? partOf.get(speaker)];
+    if (own === train) return other === own || confidence >= SURE.train;
+    return confidence >= (other === own ? SURE.least : SURE.heldOut);
+  };
+  const placed = rows.filter(isSafe);
+  const lists = targets.map((_, part) => placed.filter(({ speaker }) => partOf.get(speaker) === part));
+  const [sizes, whole] = [lists.map((list) => total(list, sizeOf)), total(placed, sizeOf)];
   return {
-    parts: shares.map((share, part) => ({ share, rows: rows.filter(({ speaker }) => partOf.get(speaker) === part) })),
-    notices: notices.filter((notice) => typeof notice === 'string'),
+    partOf,
+    parts: lists.map((list, part) => ({ rows: list, share: sizes[part] / whole || 0 })),
+    unplaced: rows.filter((row) => !isSafe(row)),
+    kept: Math.min(...sizes.map((size, part) => (part === train || !targets[part] ? 1 : size / dealt.shares[part]))),
+    shortfall: Math.max(...targets.map((target, part) => target && 1 - sizes[part] / whole / target)),
   };
 }
 

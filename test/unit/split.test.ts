@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readResult, split, UsageError, writeResult } from '../../src/index.js';
 import { Random } from '../../src/random.js';
@@ -21,7 +21,7 @@ const sides = (parts) =>
   new Map(Object.entries(parts).flatMap(([name, { rows }]) => rows.map((row) => [row.speaker, name])));
 const shares = (parts) => Object.values(parts).map(({ share }) => Math.round(100 * share));
 
-test('puts every clip in one part and no speaker in two, and leaves no part empty', async () => {
+test('puts every clip in one list and no speaker in two parts, and leaves no part empty', async () => {
   const cases = [];
   forAll([size(3, 40)], (random, speakers) => {
     const more = () => ({
@@ -31,12 +31,14 @@ test('puts every clip in one part and no speaker in two, and leaves no part empt
     });
     cases.push([rowsOf(speakers, more), speakers]);
   });
-  for (const [seed, [rows, speakers]] of cases.entries()) {
-    const parts = Object.values(await split(rows, { seed }));
-    expect(parts.flatMap((part) => part.rows.map(({ path }) => path)).sort()).toEqual(
+  for (const [seed, [rows]] of cases.entries()) {
+    const result = await split(rows, { seed });
+    const parts = Object.values(result);
+    expect([...parts.flatMap((part) => part.rows), ...result.unplaced].map(({ path }) => path).sort()).toEqual(
       rows.map(({ path }) => path).sort(),
     );
-    expect(parts.reduce((sum, part) => sum + part.speakers, 0)).toBe(speakers);
+    const placed = new Set(parts.flatMap((part) => part.rows.map(({ speaker }) => speaker)));
+    expect(parts.reduce((sum, part) => sum + part.speakers, 0)).toBe(placed.size);
     for (const part of parts) expect(part.rows.length).toBeGreaterThan(0);
   }
 });
@@ -80,6 +82,28 @@ test('breaks a chain through all speakers at its weakest links, and says so', as
   const side = sides(parts);
   expect(rows.filter((row) => row.confidence < 0.7 && side.get(row.speaker) !== side.get(row.runnerUp))).toEqual([]);
   expect(notices).toEqual([expect.stringContaining('had to be parted')]);
+});
+
+test('sets aside the clips that point across parts, and lists them apart', async () => {
+  const rows = rowsOf(30).map((row, i) => (i < 30 ? { ...row, confidence: 0.85, runnerUp: `s${(i + 1) % 30}` } : row));
+  const output = folderWith()('lists');
+  const parts = await split(rows, { output });
+  const side = sides(parts);
+  const crossing = rows.filter(({ speaker, runnerUp }) => runnerUp && side.get(speaker) !== side.get(runnerUp));
+  expect(crossing.length).toBeGreaterThan(0);
+  expect(new Set(parts.unplaced)).toEqual(new Set(crossing));
+  expect(readResult(`${output}/unplaced.csv`)).toHaveLength(crossing.length);
+});
+
+test('writes nothing where no speaker is sure enough to hold out', async () => {
+  const output = folderWith()('lists');
+  await expect(
+    split(
+      rowsOf(30, () => ({ confidence: 0.4 })),
+      { output },
+    ),
+  ).rejects.toThrow('no safe split');
+  expect(existsSync(output)).toBe(false);
 });
 
 test('holds out large, sure speakers before splinters and doubtful ones', async () => {
