@@ -17,10 +17,9 @@ import { conversations } from './splice.js';
 
 /** The step by which each is tried up and down. */
 const STEPS: Partial<DiarizationSettings> = {
-  share: 0.04,
-  chance: 0.06,
-  typical: 0.06,
-  cautious: 0.06,
+  distance: 0.04,
+  chance: 0.5,
+  groupSeconds: 3,
   sharpness: 3,
   change: 1,
   changeInPause: 1,
@@ -30,9 +29,7 @@ const STEPS: Partial<DiarizationSettings> = {
   paddingSeconds: 0.04,
 };
 /** A step must lower the mean error by this much. */
-const GAIN = 0.0005;
-/** Meetings have about three times the error of the others. */
-const WEIGHTS = [1, 1, 0.6];
+const GAIN = 0.002;
 
 const { shared = '../shared' } = parseArgs({ options: { shared: { type: 'string' } } }).values;
 
@@ -63,7 +60,6 @@ await withEngine({}, async (engine) => {
       });
       return scoreTurns(pairs, COLLAR).diarizationErrorRate;
     });
-  const cost = (errors: number[]): number => mean(errors.map((error, i) => WEIGHTS[i] * error));
   let [best, errors] = [DIARIZATION, errorsOf(DIARIZATION)];
   for (let improved = true; improved; ) {
     improved = false;
@@ -71,7 +67,7 @@ await withEngine({}, async (engine) => {
       for (const sign of [1, -1]) {
         const tried = { ...best, [name]: Number((best[name] + sign * step).toFixed(3)) };
         const found = errorsOf(tried);
-        if (cost(found) > cost(errors) - GAIN) continue;
+        if (mean(found) > mean(errors) - GAIN) continue;
         [best, errors, improved] = [tried, found, true];
         console.log(name, best[name], errors.map((error) => `${(100 * error).toFixed(1)}%`).join(' '));
         break;

@@ -11,8 +11,6 @@ import { RATE, toTelephoneBand } from '../accuracy/sets.js';
 import { readCorpus } from '../corpus.js';
 
 export interface Conversation {
-  /** The set that it is made from. */
-  set: string;
   audio: Samples;
   truth: Turn[];
 }
@@ -24,8 +22,8 @@ export interface Person {
 }
 
 const FRAME = RATE / 50;
-const LEAST_CLIPS = 8;
-const MOST_CLIPS = 30;
+const LEAST_CLIPS = 15;
+const MOST_CLIPS = 80;
 /** The shares of the turns that are cut to 0.7–2 s, and that start before the last one ends. */
 const SHORT = 0.3;
 const OVERLAPPING = 0.15;
@@ -66,30 +64,32 @@ export async function castOf(
   return cast;
 }
 
-export function splice(set: string, cast: readonly Person[], seconds: number, random: Random): Conversation {
+/** No clip is heard twice, so a conversation ends early when someone has none left. */
+export function splice(cast: readonly Person[], seconds: number, random: Random): Conversation {
   const samples = new Float32Array((seconds + 12) * RATE);
   const gains = cast.map(() => 10 ** (random.between(-4, 4) / 20));
+  const unheard = cast.map(({ clips }) => sample(random, clips, clips.length));
   const truth: Turn[] = [];
   let [time, speaker] = [0.5, 0];
   for (; time < seconds; speaker = (speaker + 1 + random.below(Math.max(1, cast.length - 1))) % cast.length) {
-    const { name, clips } = cast[speaker];
     const length = random.next() < SHORT ? Math.round(RATE * random.between(0.7, 2)) : Infinity;
-    const clip = clips[random.below(clips.length)].subarray(0, length);
+    const clip = unheard[speaker].pop()?.subarray(0, length);
+    if (!clip) break;
     const at = Math.round(time * RATE);
     for (let i = 0; i < clip.length; i++) samples[at + i] += gains[speaker] * clip[i];
     const end = time + clip.length / RATE;
-    truth.push({ speaker: name, start: time, end });
+    truth.push({ speaker: cast[speaker].name, start: time, end });
     const overlaps = cast.length > 1 && random.next() < OVERLAPPING;
     time = end + (overlaps ? -Math.min((end - time) / 2, random.between(0.2, 1)) : random.between(0, 0.8));
   }
   const whole = samples.slice(0, Math.round((time + 1.5) * RATE)).map((value) => value + 1e-3 * (random.next() - 0.5));
-  return { set, audio: { samples: whole, sampleRate: RATE }, truth };
+  return { audio: { samples: whole, sampleRate: RATE }, truth };
 }
 
 /** `singing` and `acted` were each recorded in one room. */
 export const SPLICED_SETS = ['audiobooks', 'crowd', 'singing', 'acted', 'talk-shows', 'prolific', 'telephone'];
 
-/** Five minutes each, of 1 to 8 people or of two on the telephone, so many from every set. */
+/** Up to five minutes each, of 1 to 8 people or of two on the telephone, so many from every set. */
 export async function conversations(
   arena: Arena,
   shared: string,
@@ -103,10 +103,17 @@ export async function conversations(
     const people = await castOf(arena, shared, set, random, kind === 'call' ? 2 * each : 8);
     for (let i = 0; i < each; i++) {
       const cast = sample(random, people, kind === 'call' ? 2 : 1 + ((3 * all.length + seed) % 8));
-      const conversation = splice(set, cast, 300, random);
+      const conversation = splice(cast, 300, random);
       if (kind === 'call') conversation.audio.samples = toTelephoneBand(arena, conversation.audio.samples);
       all.push(conversation);
     }
   }
   return all;
+}
+
+/** Thirty episodes of two minutes, each with the same two hosts and another guest. */
+export async function episodes(arena: Arena, shared: string): Promise<Conversation[]> {
+  const random = new Random(7);
+  const [first, second, ...guests] = await castOf(arena, shared, 'audiobooks', random, 32);
+  return guests.map((guest) => splice([first, second, guest], 120, random));
 }

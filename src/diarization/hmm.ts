@@ -12,7 +12,7 @@ export interface Model {
   means: Matrix;
   /** The share of the steps that each speaker has. */
   shares: Float64Array;
-  /** Log-likelihood per unit of similarity. */
+  /** The log-likelihood is this times half the squared distance to a mean, negated. */
   sharpness: number;
   /** Per step, the probability that its speaker is drawn anew. */
   changes: Float64Array;
@@ -26,6 +26,8 @@ export interface Alignment {
 
 /** Longer runs are aligned piece by piece, so that memory does not grow with steps × speakers. */
 const PIECE = 2048;
+/** No one window rules a speaker out. */
+const LEAST = 1e-6;
 
 /** Turns steps × speakers likelihoods into posteriors, in place. */
 export function forwardBackward({ rows, cols, data }: Matrix, shares: Float64Array, changes: Float64Array): void {
@@ -63,7 +65,11 @@ export function align(arena: Arena, embeddings: Matrix, { means, shares, sharpne
     arena.scope((scratch) => {
       const scores = dotRows(scratch, rowRange(embeddings, from, to), packed);
       const { cols, data } = scores;
-      for (let at = 0; at < data.length; at++) data[at] = Math.exp(sharpness * (data[at] - halves[at % cols]));
+      for (let at = 0; at < data.length; at += cols) {
+        let best = -Infinity;
+        for (let s = 0; s < cols; s++) best = Math.max(best, data[at + s] - halves[s]);
+        for (let s = 0; s < cols; s++) data[at + s] = LEAST + Math.exp(sharpness * (data[at + s] - halves[s] - best));
+      }
       forwardBackward(scores, shares, changes.subarray(from));
       for (let t = from, at = 0; t < to; t++, at += cols) {
         for (let s = 1; s < cols; s++) if (data[at + s] > data[at + labels[t]]) labels[t] = s;

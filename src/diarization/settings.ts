@@ -1,26 +1,24 @@
-// One setting for every recording. `npm run fit -- diarization` searches these on spliced conversations and meetings.
+// One setting for every recording. `npm run fit:diarization` searches these on spliced conversations and meetings.
 
 export const DIARIZATION = {
-  /** The three parts of the threshold at which two groups of windows are one speaker; see `clustering/threshold.ts`. */
-  constant: 0.02,
-  share: 0.62,
-  chance: 0.05,
-  /** The similarity of two windows of one speaker. */
-  typical: 0.5,
-  /** The score that the first, cautious merges need. */
-  cautious: 1.15,
-  /** Log-likelihood per unit of similarity, for one window. Windows overlap, so it is far under the dimension. */
-  sharpness: 8,
+  /** Groups are two speakers from this squared distance on, in units of how far a voice's windows stray from its mean. */
+  distance: 0.35,
+  /** Chance adds this much to the distance from a group of one window. */
+  chance: 2,
+  /** The seconds of speech for each of the first groups. */
+  groupSeconds: 8,
+  /** Log-likelihood per half a unit of squared distance, for one window. Windows overlap, so it is far under the dimension. */
+  sharpness: 12,
   /** The log-odds of a change of speaker from one step to the next, within speech and after a pause. */
   change: -4,
   changeInPause: -1,
   /** A speaker with fewer seconds than this is given to the others, unless the recording is short too. */
-  fewestSeconds: 2,
+  fewestSeconds: 3,
   /** The detector's log-odds at which a block is speech, and is two voices at once. */
   speech: 0,
   overlap: 0.3,
   /** A speaker's turn goes on through a pause up to this long, and gets this much more at each end. */
-  pauseSeconds: 0.8,
+  pauseSeconds: 1.2,
   paddingSeconds: 0.08,
 };
 

@@ -22,6 +22,8 @@ const SHORTEST_SECONDS = 0.2;
 const SMOOTHING = 1;
 /** The second voice of an overlap speaks alone within this time. */
 const NEAR_SECONDS = 20;
+/** Most overlaps are at a change of speaker. Each second away from one takes a unit of log-odds more, up to this. */
+const AWAY_ODDS = 1.5;
 
 const stepOf = (block: number): number => Math.floor(block / BLOCKS_PER_STEP);
 
@@ -36,13 +38,13 @@ function smoothed(odds: Float32Array, times: Float64Array): Float32Array {
 }
 
 /** Per block, the other speaker who is nearest in time where two speak, or else −1. */
-function secondVoices(first: Int32Array, times: Float64Array, isOverlap: (block: number) => boolean): Int32Array {
+function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Array): Int32Array {
   return first.map((own, block) => {
-    if (own < 0 || !isOverlap(block)) return -1;
+    if (own < 0 || excess[block] <= 0) return -1;
     for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
       for (const other of [block - k, block + k]) {
         if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
-          return first[other];
+          return excess[block] > Math.min(AWAY_ODDS, k * BLOCK_SECONDS) ? first[other] : -1;
         }
       }
     }
@@ -97,7 +99,11 @@ export function turnsOf(steps: Steps, labels: Int32Array, settings: DiarizationS
   );
   const [speech, overlap] = [steps.speech, steps.overlap].map((odds) => smoothed(odds, times));
   const first = Int32Array.from(speech, (odds, block) => (odds > settings.speech ? labels[stepOf(block)] : -1));
-  const second = secondVoices(first, times, (block) => overlap[block] > settings.overlap);
+  const second = secondVoices(
+    first,
+    times,
+    overlap.map((odds) => odds - settings.overlap),
+  );
   const turns = joinBlocks(first, second, times, settings.pauseSeconds).filter(
     (turn) => turn.speech >= SHORTEST_SECONDS,
   );

@@ -1,0 +1,50 @@
+// Merges the groups of one recording's windows, the closest first.
+import { wardCost } from '../clustering/count.js';
+import { sumsOf } from '../clustering/groups.js';
+import { identity, renumber, rootOf, sizesOf } from '../clustering/members.js';
+import type { Matrix } from '../numeric/matrix.js';
+import { dotRows, packRows } from '../numeric/quantised.js';
+import { addToRow } from '../numeric/vector.js';
+import type { Arena } from '../runtime/arena.js';
+
+export interface Merging {
+  /** From the squared distance between two groups' means, and their sizes. */
+  cost(distance: number, a: number, b: number): number;
+  /** Merging ends at this cost, or at this number of groups. */
+  most?: number;
+  fewest?: number;
+}
+
+/** Changes `labels` in place, and numbers them from 0. */
+export function mergeGroups(arena: Arena, points: Matrix, labels: Int32Array, merging: Merging): void {
+  const { cost, most = Infinity, fewest = 1 } = merging;
+  const count = renumber(labels);
+  const [sizes, parents] = [sizesOf(labels), identity(count)];
+  arena.scope((scratch) => {
+    const sums = sumsOf(scratch, points, labels, count);
+    const products = dotRows(scratch, sums, packRows(scratch, sums));
+    const { data } = products;
+    const left = [...parents];
+    while (left.length > fewest) {
+      let best = { cost: most, a: -1, b: -1 };
+      for (let i = 1; i < left.length; i++) {
+        for (let j = 0; j < i; j++) {
+          const [a, b] = [left[j], left[i]];
+          const ward = wardCost(sizes[a], data[a * count + a], sizes[b], data[b * count + b], data[a * count + b]);
+          const own = cost(ward * (1 / sizes[a] + 1 / sizes[b]), sizes[a], sizes[b]);
+          if (own < best.cost) best = { cost: own, a, b };
+        }
+      }
+      const { a, b } = best;
+      if (a < 0) break;
+      addToRow(scratch, products, a, products, b);
+      data[a * count + a] += data[a * count + b];
+      for (const other of left) data[other * count + a] = data[a * count + other];
+      sizes[a] += sizes[b];
+      parents[b] = a;
+      left.splice(left.indexOf(b), 1);
+    }
+  });
+  labels.set(labels.map((label) => rootOf(parents, label)));
+  renumber(labels);
+}
