@@ -68,8 +68,9 @@ export function longTail(engine: Engine, set: VectorSet): Promise<number> {
 }
 
 export function halfAndHalf(engine: Engine, wide: VectorSet, narrow: VectorSet): Promise<number> {
+  const copies = new Map(narrow.items.map((item) => [item.index, item]));
   return overDraws(5, async (random) => {
-    const items = wide.items.map((item, i) => (random.next() < 0.5 ? item : narrow.items[i]));
+    const items = wide.items.map((item) => (random.next() < 0.5 ? item : (copies.get(item.index) ?? item)));
     return (await score(engine, { ...wide, refused: [], items })).index;
   });
 }

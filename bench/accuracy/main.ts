@@ -1,31 +1,47 @@
 // Prints the tables of docs/accuracy.md, and fails if a figure is under its floor.
-// Usage: npm run accuracy [-- --model FILE] [--kaldi MODEL_DIR] [--shared FOLDER]
+// Usage: npm run accuracy [-- --model FILE] [--kaldi MODEL_DIR] [--shared FOLDER] [--cache FOLDER]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { VIEWS } from '#dist/embedding/ivector/views.js';
+import { SEVERAL_VOICES } from '#dist/clip.js';
 import { evaluate } from '#dist/index.js';
+import { Random } from '#dist/random.js';
 import { type Engine, withEngine } from '#dist/runtime/engine.js';
-import type { Block } from '#dist/runtime/task.js';
 import { mean } from '../corpus.js';
 import { type Cell, markdownTable } from '../table.js';
 import * as cases from './cases.js';
-import { embedSet, type VectorSet, xvectorSet } from './sets.js';
+import { type Check, hold, printChecks } from './checks.js';
+import { atMost, bySpeaker, mostTalkative, quality } from './draws.js';
+import { embedSet, group, SETS, type SetName, type Source, type VectorSet, xvectorSet } from './sets.js';
+import { judge, leaksOf, sureClips } from './trust.js';
 
-/** Each set's floor is 0.03 under the figure that was first measured for the Kaldi peer. */
-const FLOORS = { telephone: 0.85, audiobooks: 0.91, crowd: 0.87, singing: 0.22, acted: 0.56 };
-const SETS = Object.keys(FLOORS);
+type Sets = Record<SetName, VectorSet>;
+
+/** Just under the figures in docs/accuracy.md. */
+const FLOORS: Record<SetName, number> = {
+  telephone: 0.87,
+  audiobooks: 0.91,
+  crowd: 0.87,
+  singing: 0.54,
+  acted: 0.62,
+  'talk-shows': 0.74,
+  expressive: 0.25,
+  prolific: 0.9,
+  words: 0.8,
+};
+const MEAN_FLOORS = { default: 0.8, ivector: 0.7, onnx: 0.78, stored: 0.78 };
 
 const text = { type: 'string' } as const;
-const { values } = parseArgs({ options: { model: text, kaldi: text, shared: text } });
-const { model, kaldi, shared = '../shared' } = values;
+const { values } = parseArgs({ options: { model: text, kaldi: text, shared: text, cache: text } });
+const { model, kaldi, cache, shared = '../shared' } = values;
 const folderOf = (set: string): string => resolve(shared, 'corpora', set);
-const misses: string[] = [];
 
-function atLeast(name: string, value: number, floor: number): void {
-  if (!(value >= floor)) misses.push(`${name}: ${value.toFixed(3)} is under ${floor}`);
+async function embedAll(source: Source): Promise<Sets> {
+  const sets = [];
+  for (const set of SETS) sets.push([set, await embedSet(source, set)]);
+  return Object.fromEntries(sets);
 }
 
 async function kaldiScore(modelFolder: string, set: string): Promise<{ index: number; found: number }> {
@@ -42,47 +58,55 @@ async function kaldiScore(modelFolder: string, set: string): Promise<{ index: nu
   }
 }
 
-async function setTable(engine: Engine, own: VectorSet[], foreign: VectorSet[]): Promise<Cell[][]> {
-  const counts = own.map(({ items }) => new Set(items.map(({ speaker }) => speaker)).size);
-  const table: Cell[][] = [['', ...SETS.map((set, i) => `\`${set}\` (${counts[i]})`), 'Mean']];
-  const addRow = async (name: string, measure: (i: number) => ReturnType<typeof cases.score>): Promise<number[]> => {
+async function setTable(engine: Engine, own: Sets, ivectors: Sets, onnx: Sets): Promise<Cell[][]> {
+  const countOf = (set: SetName): number => bySpeaker(ivectors[set].items).length;
+  const table: Cell[][] = [['', ...SETS.map((set) => `\`${set}\` (${countOf(set)})`), 'Mean']];
+  const addRow = async (
+    name: string,
+    measure: (set: SetName) => ReturnType<typeof cases.score>,
+    least = 0,
+  ): Promise<number[]> => {
     const scores = [];
-    for (const i of SETS.keys()) scores.push(await measure(i));
+    for (const set of SETS) scores.push(await measure(set));
     const indices = scores.map(({ index }) => index);
     table.push([name, ...scores.map(({ index, found }) => `${index.toFixed(2)} (${found})`), mean(indices).toFixed(3)]);
+    hold([`${name}: the mean`, mean(indices), { least }]);
     return indices;
   };
-  const indices = await addRow('voicesort', (i) => cases.score(engine, own[i]));
-  for (const [i, floor] of Object.values(FLOORS).entries()) atLeast(SETS[i], indices[i], floor);
-  atLeast('the mean', mean(indices), 0.74);
-  await addRow('voicesort, told the count', (i) => cases.score(engine, own[i], counts[i]));
-  if (kaldi) await addRow('Kaldi i-vectors and PLDA', (i) => kaldiScore(kaldi, SETS[i]));
-  atLeast(
-    'the mean on x-vectors',
-    mean(await addRow('voicesort on x-vectors', (i) => cases.score(engine, foreign[i]))),
-    0.78,
-  );
+  const indices = await addRow('Default', (set) => cases.score(engine, own[set]), MEAN_FLOORS.default);
+  for (const [i, set] of SETS.entries()) hold([set, indices[i], { least: FLOORS[set] }]);
+  await addRow('Default, told the count', (set) => cases.score(engine, own[set], countOf(set)));
+  await addRow('`--model ivector`', (set) => cases.score(engine, ivectors[set]), MEAN_FLOORS.ivector);
+  await addRow('`--model xvector.onnx`', (set) => cases.score(engine, onnx[set]), MEAN_FLOORS.onnx);
+  if (kaldi) await addRow('Kaldi i-vectors and PLDA', (set) => kaldiScore(kaldi, set));
   return table;
 }
 
-async function caseTable(
-  engine: Engine,
-  { books, narrow, words, crowd, acted }: Record<'books' | 'narrow' | 'words' | 'crowd' | 'acted', VectorSet>,
-): Promise<Cell[][]> {
+async function meanOver<T>(values: readonly T[], measure: (value: T) => Promise<number>): Promise<number> {
+  const results = [];
+  for (const value of values) results.push(await measure(value));
+  return mean(results);
+}
+
+async function hardCases(engine: Engine, sets: Sets, narrow: VectorSet, short: VectorSet): Promise<Check[]> {
+  const { audiobooks: books, crowd, acted } = sets;
+  const index = async (set: VectorSet): Promise<number> => (await cases.score(engine, set)).index;
+  const alone = async (set: SetName): Promise<number> => {
+    const items = mostTalkative(sets[set].items);
+    return quality((await group(engine, { ...sets[set], items })).labels, items);
+  };
+  const together = { ...books, items: [books, crowd, acted].flatMap(({ items }) => items) };
   const rows: [name: string, value: number, floor: number][] = [
     ['One speaker: exact counts in 20 draws', await cases.exactCounts(engine, books, 1), 15],
     ['Two speakers: exact counts in 20 draws', await cases.exactCounts(engine, books, 2), 15],
     ['Five speakers: exact counts in 20 draws', await cases.exactCounts(engine, books, 5), 15],
+    ["Each set's most talkative speaker alone: share in the largest group", await meanOver(SETS, alone), 0.9],
     ['40 speakers with one clip each: clusters', await cases.loneClips(engine, books), 34],
     ['Two speakers with 40 clips among 20 with 2 to 5, from `crowd`: ARI', await cases.longTail(engine, crowd), 0.9],
-    [
-      '`audiobooks`, `crowd` and `acted` in one folder: ARI',
-      (await cases.score(engine, { ...books, items: [books, crowd, acted].flatMap(({ items }) => items) })).index,
-      0.75,
-    ],
-    ['Clips cut to 0.8 s: ARI', (await cases.score(engine, words)).index, 0.6],
-    ['The same with five speakers', await cases.fewSpeakers(engine, words, 5), 0.8],
-    ['All clips band-limited to 300–3400 Hz: ARI', (await cases.score(engine, narrow)).index, 0.8],
+    ['`audiobooks`, `crowd` and `acted` in one folder: ARI', await index(together), 0.75],
+    ['Clips cut to 0.8 s: ARI', await index(short), 0.6],
+    ['The same with five speakers', await cases.fewSpeakers(engine, short, 5), 0.8],
+    ['All clips band-limited to 300–3400 Hz: ARI', await index(narrow), 0.8],
     ['A random half band-limited: ARI', await cases.halfAndHalf(engine, books, narrow), 0.75],
     ['Wrong clips that are in the least confident fifth', await cases.doubtedMistakes(engine, books), 0.7],
     ['The same on `crowd`', await cases.doubtedMistakes(engine, crowd), 0.7],
@@ -94,37 +118,79 @@ async function caseTable(
     ['Half the speakers unnamed: their clips that get no name', await cases.naming(engine, books, 0.5, 'unnamed'), 0.9],
     ['Half the clips added later: ARI, less that of one run', -(await cases.lossFromAdding(engine, books)), -0.03],
   ];
-  for (const row of rows) atLeast(...row);
+  return rows.map(([name, value, least]) => [name, value, { least }]);
+}
+
+async function trustChecks(engine: Engine, sets: Sets): Promise<Check[]> {
+  const results = [];
+  for (const set of SETS) results.push(await judge(engine, sets[set]));
+  const { share, right } = sureClips(results);
+  const leaks = await Promise.all(results.map(leaksOf));
+  console.log(
+    SETS.map((set, i) => `${set}: ${leaks[i].map((leak) => leak.toFixed(2)).join(' ') || 'no split'}`).join('; '),
+  );
+  const splittable = leaks.filter(({ length }) => length > 0);
+  const refused = SETS.flatMap((set) => sets[set].refused ?? []);
+  const clips = results.reduce((sum, { rows }) => sum + rows.length, refused.length);
+  const flagged = refused.filter(({ status }) => status === SEVERAL_VOICES).length;
   return [
-    ['Case', 'Result', 'Floor'],
-    ...rows.map(([name, value, floor]) => [name, value.toFixed(floor > 1 ? 1 : 3), floor]),
+    ['Clips at a confidence of 0.9 or more', share, { least: 0.5 }],
+    ['Of those, the ones that are right', right, { least: 0.95 }],
+    ['Sets that `split` divides', splittable.length, { least: 6 }],
+    ['Their test clips whose speaker is in train', mean(splittable.map(mean)), { most: 0.05 }],
+    ['One-voice clips flagged as several voices', flagged / clips, { most: 0.01 }],
+    ['Clips refused as music, noise or silence', (refused.length - flagged) / clips, { most: 0.005 }],
   ];
 }
 
-function errorRates(name: string, whole: VectorSet, view?: Block): Cell[] {
-  const items = whole.items.map((item) => ({ ...item, vector: item.vector.subarray(view?.from, view?.to) }));
-  const set = { ...whole, items };
-  const rates = [cases.equalErrorRate(set, () => true), cases.equalErrorRate(set, (a, b) => a.session !== b.session)];
-  return [name, ...rates.map((rate) => `${(100 * rate).toFixed(1)}%`)];
+async function outsideChecks(engine: Engine, onnx: Sets, narrow: VectorSet): Promise<Check[]> {
+  const brief = async (seed: number): Promise<number> =>
+    (await cases.score(engine, { ...narrow, items: atMost(new Random(seed), narrow.items, 5) })).index;
+  const stored = async (set: string): Promise<number> =>
+    (await cases.score(engine, await xvectorSet(folderOf(set)))).index;
+  return [
+    [
+      'Band-limited `crowd`, five clips a speaker at most: ARI',
+      await meanOver([0, 1, 2, 3, 4], brief),
+      { least: 0.65 },
+    ],
+    ['`prolific`: ARI', (await cases.score(engine, onnx.prolific)).index, { least: 0.9 }],
+    [
+      'The first five sets from `.npy`, with no lengths: mean ARI',
+      await meanOver(SETS.slice(0, 5), stored),
+      { least: MEAN_FLOORS.stored },
+    ],
+  ];
 }
 
-const own: VectorSet[] = [];
-for (const set of SETS) own.push(await embedSet({ shared, model }, set));
-const foreign = await Promise.all(SETS.map((set) => xvectorSet(folderOf(set))));
-const narrow = await embedSet({ shared, model }, 'audiobooks', 'narrow');
-const words = await embedSet({ shared, model }, 'audiobooks', 'short');
-const [, books, crowd, , acted] = own;
-const tables = await withEngine({}, async (engine) => [
-  await setTable(engine, own, foreign),
-  await caseTable(engine, { books, narrow, words, crowd, acted }),
-  [
-    ['Equal error rate', 'All pairs', 'Across chapters'],
-    errorRates('voicesort, wide view', books, VIEWS.wide),
-    errorRates('voicesort, steady view', books, VIEWS.steady),
-    errorRates('voicesort, narrow view of band-limited copies', narrow, VIEWS.narrow),
-    errorRates('x-vectors', foreign[1]),
-  ],
-]);
-console.log(tables.map(markdownTable).join('\n\n'));
-for (const miss of misses) console.error(miss);
-process.exitCode = Number(misses.length > 0);
+function errorRates(name: string, whole: VectorSet): [string, number, number] {
+  const { from, to } = whole.calibration?.views?.wide ?? {};
+  const set = { ...whole, items: whole.items.map((item) => ({ ...item, vector: item.vector.subarray(from, to) })) };
+  return [name, cases.equalErrorRate(set, () => true), cases.equalErrorRate(set, (a, b) => a.session !== b.session)];
+}
+
+const source = { shared, cache, model };
+const outside = { shared, cache, model: join(shared, 'models/xvector.onnx') };
+const [own, ivectors, onnx] = [
+  await embedAll(source),
+  await embedAll({ shared, cache, model: 'ivector' }),
+  await embedAll(outside),
+];
+const [narrow, short] = [await embedSet(source, 'audiobooks', 'narrow'), await embedSet(source, 'audiobooks', 'short')];
+const narrowCrowd = await embedSet(outside, 'crowd', 'narrow');
+await withEngine({}, async (engine) => {
+  console.log(`${markdownTable(await setTable(engine, own, ivectors, onnx))}
+`);
+  printChecks(await hardCases(engine, own, narrow, short));
+  printChecks(await trustChecks(engine, own));
+  printChecks(await outsideChecks(engine, onnx, narrowCrowd));
+});
+const rates = [
+  errorRates('Default', own.audiobooks),
+  errorRates('Default, band-limited copies', narrow),
+  errorRates('`--model ivector`, wide view', ivectors.audiobooks),
+  errorRates('`--model xvector.onnx`', onnx.audiobooks),
+];
+const percents = rates.map(([name, ...both]) => [name, ...both.map((rate) => `${(100 * rate).toFixed(1)}%`)]);
+console.log(markdownTable([['Equal error rate', 'All pairs', 'Across chapters'], ...percents]));
+hold(['Equal error rate across chapters', rates[0][2], { most: 0.05 }]);

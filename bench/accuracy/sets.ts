@@ -19,6 +19,8 @@ import { readCorpus } from '../corpus.js';
 export interface Item {
   speaker: string;
   session?: string;
+  /** Its row in the set's table. */
+  index?: number;
   /** Seconds, for the default model's vectors. */
   speech?: number;
   bandwidth?: Bandwidth;
@@ -107,7 +109,8 @@ async function embedClips(
   await streamClips<Float32Array>(engine, inputs, {}, extractor, (batch) => {
     for (const { index, clip, output } of batch) {
       const { speaker, session } = recordings[index];
-      if (output) items[index] = { speaker, session, speech: clip.speech, bandwidth: clip.bandwidth, vector: output };
+      if (output)
+        items[index] = { speaker, session, index, speech: clip.speech, bandwidth: clip.bandwidth, vector: output };
       else refused[index] = { speaker, status: clip.status };
     }
   });

@@ -4,19 +4,11 @@ import { adapt } from './adapt.js';
 import { priorFor, type SpeakerPrior } from './evidence.js';
 import type { Partition } from './groups.js';
 import { grow, sampleOf } from './grow.js';
-import { identity, renumber, sizesOf } from './members.js';
+import { identity, renumber } from './members.js';
 import { merge } from './merge.js';
 import { reassign } from './reassign.js';
 import { fillUnitRows, type Selection } from './rows.js';
-import {
-  centringOf,
-  effectiveCount,
-  noiseOf,
-  offsetOf,
-  statisticsOf,
-  typicalSimilarity,
-  whiteningOf,
-} from './statistics.js';
+import { centringOf, noiseOf, offsetOf, statisticsOf, typicalSimilarity, whiteningOf } from './statistics.js';
 import { scaled, type Threshold, thresholdFor } from './threshold.js';
 import { type ThresholdTerms, TUNING } from './tuning.js';
 
@@ -43,21 +35,11 @@ async function mergeAndPool(partition: Partition, threshold: Threshold, prior: S
   await merge(partition, threshold, 1);
 }
 
-/**
- * A few merges join a speaker's sessions. An avalanche of them joins people who have something else in common, such as
- * a melody, and is done again at a higher score. Too few groups undo it all. The labels have no gaps.
- */
+/** Too few groups undo it. */
 async function joinSessions(partition: Partition, threshold: Threshold): Promise<void> {
   const { labels, fewest } = partition;
   const before = labels.slice();
-  const countOf = (groups: Int32Array): number => effectiveCount(sizesOf(groups)) + TUNING.fewGroups;
   await merge(partition, threshold, 1);
-  renumber(labels);
-  const excess = Math.log(countOf(before) / countOf(labels)) - TUNING.usualFall;
-  if (excess > 0) {
-    labels.set(before);
-    await merge(partition, threshold, 1 + excess);
-  }
   if (renumber(labels) < fewest) labels.set(before);
 }
 
@@ -83,10 +65,14 @@ export async function clusterView(whole: Partition, selection: Selection, steady
     share: (TUNING.firstCentring * points.rows) / (points.rows + 1),
   });
   const noise = noiseOf(arena, points);
+  const reliability = partition.reliability.reduce((sum, value) => sum + value) / labels.length;
+  const brevity = 1 + calibration.brevity * (1 - reliability);
   const thresholdOf = (terms: ThresholdTerms, among = points): Threshold =>
     scaled(
       thresholdFor(terms, found.voices, noise, typicalSimilarity(arena, among, labels)),
-      among === points ? calibration : { share: calibration.steady, chance: calibration.steady },
+      among === points
+        ? { share: brevity * calibration.share, chance: calibration.chance }
+        : { share: brevity * calibration.steady, chance: calibration.steady },
     );
   const fittedThreshold = (): Threshold =>
     thresholdOf({ ...TUNING.fitted, chance: TUNING.fitted.chance + TUNING.novelty * Math.sqrt(found.lone) });
@@ -101,7 +87,6 @@ export async function clusterView(whole: Partition, selection: Selection, steady
   // The clips outside the sample pass for one core.
   const cores = new Int32Array(start.length).fill(start.length - 1);
   cores.set(labels);
-  const reliability = partition.reliability.reduce((sum, value) => sum + value) / labels.length;
   const unshared = calibration.unshared * reliability ** TUNING.offsetPower;
   await settle((TUNING.cautious + 1) / 2);
   let [removed, offset] = [0, 0];

@@ -13,7 +13,7 @@ export interface ThresholdTerms {
 }
 
 /** For a model that has no card. */
-export const UNCALIBRATED: ClusteringCalibration = { share: 1, chance: 1, steady: 1, unshared: 0.55 };
+export const UNCALIBRATED: ClusteringCalibration = { share: 1, chance: 1, steady: 1, brevity: 0.1, unshared: 0.55 };
 
 export const TUNING = {
   /** Before anything is known of the collection. */
@@ -26,9 +26,6 @@ export const TUNING = {
   novelty: 0.071,
   /** Where rare voices are common, this much of the steady threshold's share becomes chance, which keeps them apart. */
   rarity: 0.24,
-  /** Joining sessions may lower the logarithm of the number of groups, plus the second figure, by the first. */
-  usualFall: 0.1,
-  fewGroups: 8,
   /** The score that the first, cautious merges need. */
   cautious: 1.17,
   /** A clip leaves its group under this score, plus `strayRarity` times the share of groups that are small. */
@@ -66,7 +63,7 @@ export const TUNING = {
   /** If all its parts are small, their variance must be this much of their mean's squared length. */
   parted: 0.9,
   /** The weight of the collection's own within-voice covariance against an identity matrix. */
-  whitening: 80,
+  whitening: 150,
   /** The same for its covariance between voices, and the number of voices at which half of that applies. */
   crowdWhitening: 250,
   halfCrowd: 50,
@@ -78,7 +75,7 @@ export const TUNING = {
     /** The voice's share of a long clip's variance, where clips of one voice are no more alike than usual. */
     between: 0.35,
     /** A `SpeakerPrior` at the usual number of voices, and its growth with their logarithm. */
-    dimensions: 43,
+    dimensions: 34,
     dimensionsSlope: 0.3,
     newVoice: 0,
     newVoiceSlope: 1.2,

@@ -8,6 +8,8 @@ export interface ClusteringCalibration {
   chance: number;
   /** Scales the threshold at which sessions are joined on the steady view. */
   steady: number;
+  /** Raises both shares for short clips, on which the model's strangers are more alike. */
+  brevity: number;
   /** Long clips in the surest groups are this alike, unless they share a channel. */
   unshared: number;
 }

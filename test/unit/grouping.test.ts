@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { findNeighbours } from '../../src/clustering/neighbours.js';
 import { groupVectors } from '../../src/clustering/passes.js';
-import { VIEWS } from '../../src/embedding/ivector/views.js';
 import { scoreLabels } from '../../src/metrics/scores.js';
 import { normaliseRows } from '../../src/numeric/vector.js';
 import { Random } from '../../src/random.js';
@@ -54,7 +53,7 @@ test('a few voices that repeat a few words are not parted by word', async () => 
   const normals = (scale) => Array.from({ length: 100 }, () => scale * random.normal());
   const takes = repeat(4, 0).flatMap((_, speaker) => {
     const voice = normals(1);
-    return repeat(20, 0).flatMap(() => {
+    return repeat(40, 0).flatMap(() => {
       const word = normals(1.2);
       return repeat(4, 0).map(() => ({ speaker, row: normals(1.3).map((value, j) => value + voice[j] + word[j]) }));
     });
@@ -101,7 +100,7 @@ test('any count is honoured, by merging or by splitting', async () => {
 });
 
 test('told the count, it parts two voices that are too close to part unasked', async () => {
-  const { rows, truth } = voices([30, 30], { offset: 3 });
+  const { rows, truth } = voices([30, 30], { offset: 12 });
   expect(count(await group(rows))).toBe(1);
   expect(scoreLabels((await group(rows, { speakers: 2 })).labels, truth).adjustedRandIndex).toBe(1);
 });

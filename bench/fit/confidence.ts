@@ -1,0 +1,33 @@
+// Fits the weights of the confidence to the mistakes on whole sets and on draws from them.
+import { CONFIDENCE } from '#dist/clustering/confidence.js';
+import { Random } from '#dist/random.js';
+import type { Engine } from '#dist/runtime/engine.js';
+import { rightClips, SHAPES } from '../accuracy/draws.js';
+import type { Example } from '../accuracy/logistic.js';
+import { group, type Item, type VectorSet } from '../accuracy/sets.js';
+
+const NAMES = Object.keys(CONFIDENCE);
+const DRAWS = 3;
+
+export async function examplesOf(engine: Engine, set: VectorSet, items: Item[] = set.items): Promise<Example[]> {
+  const { labels, evidence = [] } = await group(engine, { ...set, items }, { explain: true });
+  const right = rightClips(labels, items);
+  return evidence.map((own, i) => ({ features: NAMES.map((name) => own[name]), truth: right[i] }));
+}
+
+/** From a set and its changed copies, whole and in every shape. */
+export async function allExamplesOf(engine: Engine, variants: readonly VectorSet[]): Promise<Example[]> {
+  const examples: Example[][] = [];
+  for (const set of variants) {
+    examples.push(await examplesOf(engine, set));
+    for (const [, draw] of Object.values(SHAPES)) {
+      for (let seed = 0; seed < (set === variants[0] ? DRAWS : 1); seed++) {
+        examples.push(await examplesOf(engine, set, draw(new Random(seed), set.items).slice(0, 300)));
+      }
+    }
+  }
+  return examples.flat();
+}
+
+export const weightsOf = (weights: number[]): Record<string, number> =>
+  Object.fromEntries(NAMES.map((name, i) => [name, weights[i]]));
