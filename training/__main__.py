@@ -13,7 +13,7 @@ from .crops import Cropper
 from .export import export, write_probe
 from .pairs import Pairs
 from .prepare import prepare
-from .train import STUDENT, TIMBRE, start_student, train_student, train_timbre
+from .train import STUDENT, TIMBRE, start_student, train_detector, train_student, train_timbre
 from .whitening import fit_whitening
 
 
@@ -26,8 +26,9 @@ def main() -> None:
         "--work", type=Path, default=Path(".cache/training"), help="for 3 GB of frames, and checkpoints"
     )
     parser.add_argument("--hint-steps", type=int, default=2500)
-    parser.add_argument("--head-steps", type=int, default=750)
-    parser.add_argument("--joint-steps", type=int, default=1500)
+    parser.add_argument("--head-steps", type=int, default=1000)
+    parser.add_argument("--joint-steps", type=int, default=1300)
+    parser.add_argument("--detector-steps", type=int, default=4000)
     parser.add_argument("--timbre-steps", type=int, default=6000)
     options = parser.parse_args()
 
@@ -40,10 +41,11 @@ def main() -> None:
     )
     train_student(student, corpus, options.head_steps, options.work / "head.pt", frozen=True)
     train_student(student, corpus, options.joint_steps, options.work / "joint.pt", frozen=False)
+    train_detector(student, corpus, options.detector_steps, options.work / "detector.pt")
     cropper = Cropper(corpus, np.random.default_rng(0))
     whitenings = (
-        fit_whitening(student, Pairs(cropper, STUDENT), 0.5),
-        fit_whitening(timbre, Pairs(cropper, TIMBRE), 0.5),
+        fit_whitening(student, Pairs(cropper, STUDENT)),
+        fit_whitening(timbre, Pairs(cropper, TIMBRE)),
     )
 
     card_file = Path("models/neural.json")

@@ -40,7 +40,7 @@ class Hints(nn.Module):
 
     @torch.no_grad()
     def layers(self, frames: Tensor) -> list[Tensor]:
-        """The teacher's layers at the student's frames, the last without its ReLU. It hears them at twice their rate."""
+        """The teacher's layers at the student's frames, the last without its ReLU. It hears twice as many."""
         own = (padded(frames) @ self.bands).transpose(1, 2)
         x = interpolate(own, 2 * own.shape[2] - 1, mode="linear", align_corners=True)
         layers = []

@@ -37,4 +37,4 @@ class Reduction:
         return cls(mean, np.linalg.svd(embeddings - mean, full_matrices=False)[2][:DIMENSION].T)
 
     def __call__(self, embeddings: Floats) -> Floats:
-        return (embeddings - self.mean) @ self.components
+        return np.asarray((embeddings - self.mean) @ self.components)

@@ -60,6 +60,19 @@ def start_student(corpus: Corpus, teacher: Path, steps: int, file: Path) -> Stud
     return student
 
 
+def _detection_losses(student: Student, cropper: Cropper) -> Losses:
+    scenes, labels = draw_scenes(cropper)
+    speech, overlap = binary_cross_entropy_with_logits(student.detect(scenes), labels, reduction="none").mean((0, 1))
+    return {"speech": speech, "overlap": overlap}
+
+
+def train_detector(student: Student, corpus: Corpus, steps: int, file: Path) -> None:
+    """The detector alone, which needs only the first layers and so can hear much more."""
+    student.layers.requires_grad_(False)
+    cropper = Cropper(corpus, np.random.default_rng(0))
+    _fit(student, cropper, lambda: _detection_losses(student, cropper), 0.001, steps, file)
+
+
 def train_student(student: Student, corpus: Corpus, steps: int, file: Path, frozen: bool) -> None:
     """From a crop, it learns what the teacher says of the whole clean clip, and how that ranks among other clips.
 
@@ -73,15 +86,11 @@ def train_student(student: Student, corpus: Corpus, steps: int, file: Path, froz
         frames, rows = pairs.draw()
         voices, wanted = student(frames), targets[rows]
         bank = SHARPNESS * targets[rows + cropper.pick(1, BANK)].T
-        scenes, labels = draw_scenes(cropper)
-        detection = binary_cross_entropy_with_logits(student.detect(scenes), labels, reduction="none").mean((0, 1))
         return {
             "teacher": (voices - wanted).square().sum(1).mean(),
             "ranks": cross_entropy(normalize(voices) @ bank, (wanted @ bank).softmax(1)),
             "pairs": pair_loss(voices),
-            "speech": detection[0],
-            "overlap": detection[1],
-        }
+        } | _detection_losses(student, cropper)
 
     _fit(student, cropper, losses, 0.002 if frozen else 0.0005, steps, file)
 

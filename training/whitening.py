@@ -8,7 +8,8 @@ from torch import Tensor
 
 from .pairs import Pairs
 
-BATCHES = 20
+BATCHES = 30
+WITHIN, TOTAL = 0.5, 0.6
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,15 @@ class Whitening:
         return self.matrix @ weights, self(bias)
 
 
+def _flattening(rows: Tensor, power: float, floor: float) -> Tensor:
+    values, vectors = torch.linalg.eigh(torch.cov(rows.T))
+    return torch.as_tensor(vectors * (values + floor * values.mean()) ** (-power / 2) @ vectors.T)
+
+
 @torch.no_grad()
-def fit_whitening(embed: Callable[[Tensor], Tensor], pairs: Pairs, power: float) -> Whitening:
-    """Divides by the covariance within a voice, raised to `power` / 2."""
-    first, second = (
-        torch.cat(side) for side in zip(*(embed(pairs.draw()[0]).chunk(2) for _ in range(BATCHES)), strict=True)
-    )
-    values, vectors = torch.linalg.eigh(torch.cov((first - second).T))
-    return Whitening(first.mean(0), vectors * (values + 0.02 * values.mean()) ** (-power / 2) @ vectors.T)
+def fit_whitening(embed: Callable[[Tensor], Tensor], pairs: Pairs) -> Whitening:
+    """Goes part of the way to whitening the differences within a voice, and then those between all crops."""
+    sides = zip(*(embed(pairs.draw()[0]).chunk(2) for _ in range(BATCHES)), strict=True)
+    first, second = (torch.cat(side) for side in sides)
+    within = _flattening(first - second, WITHIN, 0.02)
+    return Whitening(first.mean(0), _flattening(first @ within, TOTAL, 0) @ within)

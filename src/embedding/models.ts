@@ -14,7 +14,7 @@ export interface Card {
 }
 
 /** The first is the default. A released model stays for good, since users hold its vectors. */
-export const BUNDLED = ['ivector'];
+export const BUNDLED = ['neural', 'ivector'];
 
 /** The ids of all other kinds of model start with the kind's name. */
 const IVECTOR_ID = /^[0-9a-f]{16}$/;

@@ -16,13 +16,13 @@ const RUN_STEPS = 12;
 const SHARE_OF_THE_REST = 0.25;
 /** The detector's log-odds from which a block may be speech. */
 const POSSIBLE = -1;
-/** A clip is music or noise when the detector's mean probability of speech is under this, and so are its seconds. */
-const LEAST_SPEECH = { share: 0.2, blocks: 25 };
+/** A long clip is music or noise when its mean probability of speech is under this share, and one of so many blocks under half of it. */
+const LEAST_SPEECH = { share: 0.28, halfBlocks: 45 };
 /** Past this many pieces of a clip, every other one is dropped. */
 const MOST_PIECES = 96;
 
 /** Runs of steps, evenly spread. */
-function thinned(places: number[]): number[] {
+export function thinned(places: number[]): number[] {
   const runs = Math.ceil((WHOLE_STEPS + SHARE_OF_THE_REST * (places.length - WHOLE_STEPS)) / RUN_STEPS);
   if (runs * RUN_STEPS >= places.length) return places;
   const startOf = (run: number): number => Math.round((run * (places.length - RUN_STEPS)) / (runs - 1));
@@ -70,7 +70,9 @@ export class ClipStatistics {
   }
 
   get isSpeech(): boolean {
-    return this.speechBlocks >= LEAST_SPEECH.share * this.blocks;
+    return (
+      this.speechBlocks / this.blocks >= (LEAST_SPEECH.share * this.blocks) / (this.blocks + LEAST_SPEECH.halfBlocks)
+    );
   }
 
   /** The clip's vector, and then those of its pieces if there are enough for two voices. */
