@@ -23,7 +23,7 @@ function some(random: Random, items: readonly Item[], speakers: number): Item[] 
 
 /** Each shape, and its weight in a fit. */
 export const SHAPES: Record<string, [weight: number, draw: (random: Random, items: readonly Item[]) => Item[]]> = {
-  most: [5, (random, items) => sample(random, items, Math.min(600, 0.85 * items.length))],
+  most: [12, (random, items) => sample(random, items, Math.min(700, 0.9 * items.length))],
   talkative: [1, (random, items) => atMost(random, mostTalkative(items), 150)],
   one: [0.5, (random, items) => atMost(random, some(random, items, 1), 60)],
   two: [0.7, (random, items) => atMost(random, some(random, items, 2), 60)],

@@ -7,7 +7,6 @@ import type { Example } from '../accuracy/logistic.js';
 import { group, type Item, type VectorSet } from '../accuracy/sets.js';
 
 const NAMES = Object.keys(CONFIDENCE);
-const DRAWS = 3;
 
 export async function examplesOf(engine: Engine, set: VectorSet, items: Item[] = set.items): Promise<Example[]> {
   const { labels, evidence = [] } = await group(engine, { ...set, items }, { explain: true });
@@ -15,15 +14,13 @@ export async function examplesOf(engine: Engine, set: VectorSet, items: Item[] =
   return evidence.map((own, i) => ({ features: NAMES.map((name) => own[name]), truth: right[i] }));
 }
 
-/** From a set and its changed copies, whole and in every shape. */
+/** From a set and its changed copies, whole, and from a draw of every shape. */
 export async function allExamplesOf(engine: Engine, variants: readonly VectorSet[]): Promise<Example[]> {
   const examples: Example[][] = [];
   for (const set of variants) {
     examples.push(await examplesOf(engine, set));
     for (const [, draw] of Object.values(SHAPES)) {
-      for (let seed = 0; seed < (set === variants[0] ? DRAWS : 1); seed++) {
-        examples.push(await examplesOf(engine, set, draw(new Random(seed), set.items).slice(0, 300)));
-      }
+      if (set === variants[0]) examples.push(await examplesOf(engine, set, draw(new Random(0), set.items)));
     }
   }
   return examples.flat();

@@ -63,7 +63,7 @@ const CALIBRATION_RANGES: Record<keyof ClusteringCalibration, [number, number]> 
 /** A move, as a share of the logarithm's range. */
 const MOVE = 0.14;
 /** Slopes under the first of these numbers of standard errors are ignored, and the second gives a whole move. */
-const EVIDENCE = [1, 3];
+const EVIDENCE = [1.3, 3];
 
 const rangeOf = (key: string): number[] =>
   RANGES[key] ?? CALIBRATION_RANGES[key.split(':')[1] as keyof ClusteringCalibration];
@@ -145,8 +145,7 @@ async function runTrial(
     );
     return quality((await group(engine, tried)).labels, items);
   };
-  // A collection that flips from right to wrong would drown all the others.
-  return { set, model: model.name, signs, gain: Math.tanh(4 * ((await score(1)) - (await score(-1)))) };
+  return { set, model: model.name, signs, gain: (await score(1)) - (await score(-1)) };
 }
 
 /** How far to move a value. The set that gains most and the one that loses most have no say, so no set alone moves it. */
@@ -175,7 +174,7 @@ export async function fitSetting(
   for (let round = 0; round < rounds; round++) {
     const trials: Trial[] = [];
     for (let i = 0; i < count; i++) trials.push(await runTrial(engine, models, all, SETS[i % SETS.length], random));
-    const pace = 1 - round / (2 * rounds);
+    const pace = 0.6 * (1 - round / (2 * rounds));
     all = moved(all, (key) => pace * stepOf(trials, key));
     for (const name of SETS) {
       const others = trials.filter(({ set }) => set !== name);

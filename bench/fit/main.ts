@@ -20,7 +20,7 @@ const BINS = [0, 0.3, 0.5, 0.7, 0.9, 0.97, 1];
 
 const text = { type: 'string' } as const;
 const options = { rounds: text, trials: text, shared: text, cache: text, write: { type: 'boolean' } } as const;
-const { rounds = 4, trials = 450, shared = '../shared', cache, write } = parseArgs({ options }).values;
+const { rounds = 3, trials = 450, shared = '../shared', cache, write } = parseArgs({ options }).values;
 
 async function loadModel(name: string, weight: number, model = name): Promise<Model> {
   const source: Source = { shared, cache, model };

@@ -50,7 +50,9 @@ export function splitRows(rows: readonly ResultRow[], targets: readonly number[]
   for (let attempt = 0, asked = targets; attempt < ATTEMPTS; attempt++) {
     const dealt = safestDeal(speakers, links, asked, seed + attempt * 2 ** 20);
     const placement = place(rows, dealt, targets, sizeOf);
-    const error = Math.hypot(...targets.map((target, i) => target && placement.parts[i].share / target - 1));
+    const error =
+      (placement.kept < LEAST_KEPT ? 1e9 : 0) +
+      Math.hypot(...targets.map((target, i) => target && placement.parts[i].share / target - 1));
     if (!best || error < best.error) best = { ...placement, error };
     if (best.error <= NEAR || placement.unplaced.length === 0) break;
     const wanted = targets.map(

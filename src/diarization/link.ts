@@ -3,6 +3,7 @@
 import type { ScannedClip } from '../clip.js';
 import type { Grouping } from '../clustering/grouping.js';
 import { groupVectors, type VectorOptions } from '../clustering/passes.js';
+import { UNCALIBRATED } from '../clustering/tuning.js';
 import { groupBy } from '../files/identity.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { addToRow, dotOfRows, normaliseRows } from '../numeric/vector.js';
@@ -12,11 +13,20 @@ import type { Engine } from '../runtime/engine.js';
 export interface LinkOptions extends VectorOptions {
   /** One per row of the vectors. A clip that is no turn, such as a known example, is a recording's only speaker. */
   clips: readonly ScannedClip[];
+  /** The user has said how many speakers each recording has. */
+  counted?: boolean;
 }
 
 /** Where more than this share of a group's recordings have it twice, it is several people who share a studio. */
 const COMMON = 1 / 3;
 const ROUNDS = 4;
+const LINKING = {
+  /** A recording's speaker is a mean over many windows, and such means are more alike than clips: the threshold rises. */
+  share: 1.5,
+  /** Two speakers of a recording may be one person from this cosine on, if the group is in so many recordings. */
+  same: 0.65,
+  recordings: 3,
+};
 /** The confidence of a speaker whom the clustering put with another of the same recording. */
 const PARTED = 0.7;
 
@@ -69,13 +79,20 @@ function keepApart(
   arena: Arena,
   vectors: Matrix,
   { labels, confidence, runnerUp }: Grouping,
-  { recordingOf, named, most }: { recordingOf: string[]; named: Int32Array; most: number },
+  { recordingOf, named, most, counted }: { recordingOf: string[]; named: Int32Array; most: number; counted?: boolean },
 ): void {
   const groups = groupBy(labels.keys(), (speaker) => labels[speaker]);
   let [count, free] = [groups.size, 1 + labels.reduce((a, b) => Math.max(a, b), 0)];
   for (const [label, speakers] of groups) {
     const recordings = [...groupBy(speakers, (speaker) => recordingOf[speaker]).values()];
-    if (recordings.length === speakers.length) continue;
+    const cosines = recordings.flatMap(([first, ...rest]) =>
+      rest.map((other) => dotOfRows(arena, vectors, first, vectors, other)),
+    );
+    const isOnePerson =
+      !counted &&
+      recordings.length >= LINKING.recordings &&
+      cosines.reduce((a, b) => a + b, 0) >= LINKING.same * cosines.length;
+    if (cosines.length === 0 || isOnePerson) continue;
     const parts = arena.scope((scratch) => partGroup(scratch, vectors, recordings, named));
     const moved = [...parts].filter(([speaker, part]) => part > 0 && named[speaker] < 0);
     const added = new Set(moved.map(([, part]) => part)).size;
@@ -121,10 +138,24 @@ export async function linkTurns(engine: Engine, vectors: Matrix, options: LinkOp
       return { speech, bandwidth: clips[turns[0]].bandwidth };
     });
     normaliseRows(scratch, sums);
-    const how = { ...options, clips: summaries, known: named, knownWeights: undefined, names };
+    const own = { ...UNCALIBRATED, ...options.calibration?.clustering };
+    const clustering = { ...own, share: LINKING.share * own.share, steady: LINKING.share * own.steady };
+    const how = {
+      ...options,
+      calibration: { ...options.calibration, clustering },
+      clips: summaries,
+      known: named,
+      knownWeights: undefined,
+      names,
+    };
     const grouping = await groupVectors(engine, sums, how);
     const recordingOf = speakers.map(([turn]) => keyOf(turn));
-    keepApart(scratch, sums, grouping, { recordingOf, named, most: exact ?? maxSpeakers ?? Infinity });
+    keepApart(scratch, sums, grouping, {
+      recordingOf,
+      named,
+      most: exact ?? maxSpeakers ?? Infinity,
+      counted: options.counted,
+    });
     return grouping;
   });
   const speakerOf = new Int32Array(clips.length);

@@ -15,8 +15,8 @@ export const DIARIZATION = {
   /** A speaker with fewer seconds than this is given to the others, unless the recording is short too. */
   fewestSeconds: 3,
   /** The detector's log-odds at which a block is speech, and is two voices at once. */
-  speech: 0,
-  overlap: 0.3,
+  speech: 0.5,
+  overlap: 0.8,
   /** A speaker's turn goes on through a pause up to this long, and gets this much more at each end. */
   pauseSeconds: 1.2,
   paddingSeconds: 0.08,

@@ -16,14 +16,14 @@ export interface Turn {
   steps: Block;
 }
 
-/** Shorter speech with a pause on both sides is a click or a breath, and a shorter overlap is only a change. */
+/** Shorter speech with a pause on both sides is a click or a breath. A second voice needs twice as long. */
 const SHORTEST_SECONDS = 0.2;
 /** Blocks on each side over which the detector's log-odds are averaged. */
 const SMOOTHING = 1;
 /** The second voice of an overlap speaks alone within this time. */
 const NEAR_SECONDS = 20;
-/** Most overlaps are at a change of speaker. Each second away from one takes a unit of log-odds more, up to this. */
-const AWAY_ODDS = 1.5;
+/** Most overlaps are at a change of speaker. A second or more away from one, they take these log-odds more. */
+const AWAY_ODDS = 3;
 
 const stepOf = (block: number): number => Math.floor(block / BLOCKS_PER_STEP);
 
@@ -44,7 +44,7 @@ function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Arr
     for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
       for (const other of [block - k, block + k]) {
         if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
-          return excess[block] > Math.min(AWAY_ODDS, k * BLOCK_SECONDS) ? first[other] : -1;
+          return excess[block] > AWAY_ODDS * Math.min(1, k * BLOCK_SECONDS) ? first[other] : -1;
         }
       }
     }
@@ -105,7 +105,7 @@ export function turnsOf(steps: Steps, labels: Int32Array, settings: DiarizationS
     overlap.map((odds) => odds - settings.overlap),
   );
   const turns = joinBlocks(first, second, times, settings.pauseSeconds).filter(
-    (turn) => turn.speech >= SHORTEST_SECONDS,
+    (turn) => turn.speech >= SHORTEST_SECONDS * (labels[turn.steps.from] === turn.speaker ? 1 : 2),
   );
   pad(turns, settings.paddingSeconds);
   return turns;

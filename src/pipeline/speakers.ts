@@ -23,7 +23,15 @@ export async function findSpeakers(
   const named = known?.assign(embedded.clips);
   const { speakers, minSpeakers, maxSpeakers, seed } = options;
   const clips = embedded.clips.filter(({ row }) => row !== undefined);
-  const how = { speakers, minSpeakers, maxSpeakers, calibration, clips, seed };
+  const how = {
+    speakers,
+    minSpeakers,
+    maxSpeakers,
+    calibration,
+    clips,
+    seed,
+    counted: options.turns?.least !== undefined,
+  };
   const link = clips.some(({ local }) => local) ? (await import('../diarization/link.js')).linkTurns : groupVectors;
   const group = (known = {}): Promise<Grouping> => link(engine, embedded.vectors, { ...how, ...known });
   const grouping = await engine.stage('group', () =>

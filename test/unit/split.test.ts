@@ -22,7 +22,7 @@ const sides = (parts) =>
 const shares = (parts) => Object.values(parts).map(({ share }) => Math.round(100 * share));
 
 test('puts every clip in one list and no speaker in two parts, and leaves no part empty', async () => {
-  const cases = [];
+  const [cases, refusals] = [[], []];
   forAll([size(3, 40)], (random, speakers) => {
     const more = () => ({
       duration: Math.exp(2 * random.normal()),
@@ -32,7 +32,8 @@ test('puts every clip in one list and no speaker in two parts, and leaves no par
     cases.push([rowsOf(speakers, more), speakers]);
   });
   for (const [seed, [rows]] of cases.entries()) {
-    const result = await split(rows, { seed });
+    const result = await split(rows, { seed }).catch(({ message }) => void refusals.push(message));
+    if (!result) continue;
     const parts = Object.values(result);
     expect([...parts.flatMap((part) => part.rows), ...result.unplaced].map(({ path }) => path).sort()).toEqual(
       rows.map(({ path }) => path).sort(),
@@ -41,6 +42,8 @@ test('puts every clip in one list and no speaker in two parts, and leaves no par
     expect(parts.reduce((sum, part) => sum + part.speakers, 0)).toBe(placed.size);
     for (const part of parts) expect(part.rows.length).toBeGreaterThan(0);
   }
+  expect(refusals.length).toBeLessThan(cases.length / 4);
+  for (const message of refusals) expect(message).toContain('no safe split');
 });
 
 test('meets the ratios by duration', async () => {
@@ -78,9 +81,12 @@ test('breaks a chain through all speakers at its weakest links, and says so', as
   const rows = rowsOf(100, (speaker) => ({ confidence: speaker % 5 === 4 ? 0.7 : 0.6, runnerUp: `s${speaker + 1}` }));
   const notices = [];
   const parts = await split(rows, { onNotice: (notice) => notices.push(notice) });
-  expect(shares(parts)).toEqual([80, 10, 10]);
+  // The two speakers at each break are set aside, so whole groups no longer come to 10%.
+  expect(shares(parts)).toEqual([81, 9, 9]);
   const side = sides(parts);
-  expect(rows.filter((row) => row.confidence < 0.7 && side.get(row.speaker) !== side.get(row.runnerUp))).toEqual([]);
+  const placed = rows.filter((row) => !parts.unplaced.includes(row) && side.has(row.runnerUp));
+  expect(parts.unplaced.filter((row) => row.confidence < 0.7)).toEqual([]);
+  expect(placed.filter((row) => row.confidence < 0.7 && side.get(row.speaker) !== side.get(row.runnerUp))).toEqual([]);
   expect(notices).toEqual([expect.stringContaining('had to be parted')]);
 });
 
