@@ -1,13 +1,17 @@
 import type { ResultRow } from '../clip.js';
 import { VoicesortError } from '../errors.js';
+import { groupBy } from '../files/identity.js';
 import { type Deal, deal } from './deal.js';
 import { type Group, joined, type Link, linksOf, speakersOf, total } from './kinship.js';
 
 /** How much of its target a part may lose so that links are kept: likely ones, or the others. */
 const SHORTFALL = { likely: 1 / 3, weak: 0.03 };
 
-/** Under these confidences a clip is set aside if it points to another part: from dev or test, and from train. */
-export const SURE = { heldOut: 0.9, train: 0.99, least: 0.5 };
+/**
+ * The confidence that a clip needs if its runner-up is in another part, in dev or test and in train. `doubted` is for any
+ * other held-out clip, and for a clip in train whose speaker is a held-out clip's runner-up.
+ */
+const SURE = { heldOut: 0.9, train: 0.99, doubted: 0.8 };
 /** Setting clips aside changes the shares, so the speakers are dealt again, up to this often. */
 const ATTEMPTS = 12;
 const NEAR = 0.02;
@@ -92,10 +96,19 @@ function place(
     dealt.parts.flatMap((groups, part) => groups.flatMap((group) => group.speakers.map((name) => [name, part]))),
   );
   const train = targets.indexOf(Math.max(...targets));
+  const speakers = [...groupBy(rows, ({ speaker }) => speaker)];
+  const paired = new Set(
+    speakers.flatMap(([name, own]) =>
+      own.length > 1 && own.every(({ runnerUp }) => runnerUp && runnerUp === own[0].runnerUp) ? name : [],
+    ),
+  );
+  const suspects = new Set(rows.filter(({ speaker }) => partOf.get(speaker) !== train).map(({ runnerUp }) => runnerUp));
   const isSafe = ({ speaker, runnerUp, confidence = 1 }: ResultRow): boolean => {
-    const [own, other] = [partOf.get(speaker), partOf.get(runnerUp) ?? partOf.get(speaker)];
-    if (own === train) return other === own || confidence >= SURE.train;
-    return confidence >= (other === own ? SURE.least : SURE.heldOut);
+    const own = partOf.get(speaker);
+    if ((partOf.get(runnerUp) ?? own) !== own) return confidence >= (own === train ? SURE.train : SURE.heldOut);
+    // All the doubt of such a speaker is about one other, who is on the same side.
+    if (paired.has(speaker)) return true;
+    return confidence >= SURE.doubted || (own === train && !suspects.has(speaker));
   };
   const placed = rows.filter(isSafe);
   const lists = targets.map((_, part) => placed.filter(({ speaker }) => partOf.get(speaker) === part));
