@@ -84,7 +84,7 @@ export class AudioFile {
     return filled;
   }
 
-  /** Up to `length` bytes, which stay valid. Small neighbouring requests share one read. */
+  /** Up to `length` bytes, which stay valid. Small neighbouring requests share one read. @internal */
   bytes(position: number, length: number, readAhead = LEAST_READ): Buffer {
     const end = Math.min(position + length, this.size);
     if (end <= position) return Buffer.alloc(0);

@@ -12,7 +12,7 @@ export interface OnnxHeader {
   externalFiles: string[];
 }
 
-/** Throws if the bytes are not a whole model. */
+/** Throws if the bytes are not a whole model. @internal */
 export function readOnnxHeader(model: Buffer): OnnxHeader {
   const [graph] = fields(model, MODEL.graph);
   if (!graph) throw new Error('it has no graph');

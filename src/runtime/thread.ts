@@ -38,6 +38,7 @@ export class Thread {
     private readonly lasting = false,
   ) {}
 
+  /** @internal */
   start(): Worker {
     if (this.worker) return this.worker;
     const workerData: ThreadData = { runtime: this.runtime, pulse: this.pulse };
