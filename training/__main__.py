@@ -14,7 +14,7 @@ from .export import export, write_probe
 from .pairs import Pairs
 from .prepare import prepare
 from .train import STUDENT, TIMBRE, start_student, train_detector, train_student, train_timbre
-from .whitening import fit_whitening
+from .whitening import band_limited_copies, fit_whitening
 
 
 def main() -> None:
@@ -43,9 +43,10 @@ def main() -> None:
     train_student(student, corpus, options.joint_steps, options.work / "joint.pt", frozen=False)
     train_detector(student, corpus, options.detector_steps, options.work / "detector.pt")
     cropper = Cropper(corpus, np.random.default_rng(0))
+    copies = band_limited_copies(options.shared / "corpora/train")
     whitenings = (
-        fit_whitening(student, Pairs(cropper, STUDENT)),
-        fit_whitening(timbre, Pairs(cropper, TIMBRE)),
+        fit_whitening(student, Pairs(cropper, STUDENT), copies),
+        fit_whitening(timbre, Pairs(cropper, TIMBRE), copies),
     )
 
     card_file = Path("models/neural.json")

@@ -72,7 +72,9 @@ class Cropper:
         frames = (1 - share) * crop.frames[low] + share * crop.frames[low + 1]
         frames += 0.25 * self.rng.standard_normal(frames.shape, np.float32)
         speaking = crop.speaking[low[BLOCK // 2 :: BLOCK] // BLOCK]
-        return Crop(frames @ pitch_shift(int(self.rng.integers(0, 13))), speaking, crop.narrow, crop.drift * np.float32(0.5))
+        return Crop(
+            frames @ pitch_shift(int(self.rng.integers(0, 13))), speaking, crop.narrow, crop.drift * np.float32(0.5)
+        )
 
     def background(self, blocks: int, narrow: bool, shares: tuple[float, float, float]) -> Floats:
         """Music, noise or a pause, by these shares."""

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import soundfile
 import soxr
-from scipy.signal import butter, fftconvolve, sosfilt
+from scipy.signal import butter, fftconvolve, firwin, sosfilt
 
 from .features import RATE, Floats
 
@@ -38,6 +38,12 @@ def telephone(samples: Floats, rng: np.random.Generator) -> Floats:
         samples = sosfilt(butter(rng.integers(2, 7), band, "bandpass", fs=RATE, output="sos"), samples)
     codec = rng.choice(["ULAW", "ALAW", "GSM610", "PCM_16", "IMA_ADPCM"], p=[0.35, 0.1, 0.25, 0.25, 0.05])
     return _at_rate(samples.astype(np.float32), 8000, str(codec), rng)
+
+
+def cut_band(samples: Floats, rng: np.random.Generator) -> Floats:
+    """The telephone band, as a steep digital filter leaves it."""
+    taps = firwin(257, (rng.uniform(200, 350), rng.uniform(3200, 3800)), window="blackman", pass_zero=False, fs=RATE)
+    return np.asarray(fftconvolve(samples, taps, "same"), np.float32)
 
 
 def degrade(samples: Floats, rng: np.random.Generator) -> tuple[Floats, bool]:

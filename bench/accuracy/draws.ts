@@ -29,12 +29,17 @@ export const SHAPES: Record<string, [weight: number, draw: (random: Random, item
   two: [0.7, (random, items) => atMost(random, some(random, items, 2), 60)],
   five: [1, (random, items) => atMost(random, some(random, items, 5), 40)],
   brief: [1.3, (random, items) => atMost(random, items, 5)],
+  lone: [0.5, (random, items) => atMost(random, items, 1).slice(0, 60)],
   twenty: [0.5, (random, items) => sample(random, items, 20)],
 };
 
-/** The adjusted Rand index. It says nothing of one speaker, who gets the share of the clips in the largest group. */
+/**
+ * The adjusted Rand index. It says nothing of one speaker, who gets the share of the clips in the largest group,
+ * nor of lone clips, which get the share of them that is found.
+ */
 export function quality(labels: Int32Array, items: readonly Item[]): number {
   const speakers = items.map(({ speaker }) => speaker);
+  if (new Set(speakers).size === items.length) return new Set(labels).size / items.length;
   if (new Set(speakers).size > 1) return scoreLabels(labels, speakers).adjustedRandIndex;
   return Math.max(...[...groupBy(labels, (label) => label).values()].map(({ length }) => length)) / labels.length;
 }

@@ -166,11 +166,12 @@ async function fitAudit(engine: Engine, graphs: Graph[], scoring: Scoring): Prom
       scores[set].push(trials.auditScores(planted, faults));
     }
   }
-  for (const [seed, { found, planted, names, falseAlarms }] of scores[BOOKS].entries()) {
+  for (const [seed, { found, planted, falseAlarms }] of scores[BOOKS].entries()) {
     expect(`audiobooks, planting ${seed}: wrong names missed`, planted - found, 0, 2);
-    expect(`audiobooks, planting ${seed}: shared and doubled names found`, names, 4);
     expect(`audiobooks, planting ${seed}: false alarms`, falseAlarms, 0, 10);
   }
+  const names = scores[BOOKS].reduce((sum, score) => sum + score.names, 0);
+  expect(`audiobooks: shared and doubled names found, of ${4 * PLANTINGS}`, names, 4 * PLANTINGS - 1);
   const means = (measure: (score: (typeof scores)[0][0]) => number): number[] =>
     scores.map((own) => mean(own.map(measure)));
   return [

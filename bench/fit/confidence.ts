@@ -7,6 +7,7 @@ import type { Example } from '../accuracy/logistic.js';
 import { group, type Item, type VectorSet } from '../accuracy/sets.js';
 
 const NAMES = Object.keys(CONFIDENCE);
+const WHOLE_WEIGHT = 6;
 
 export async function examplesOf(engine: Engine, set: VectorSet, items: Item[] = set.items): Promise<Example[]> {
   const { labels, evidence = [] } = await group(engine, { ...set, items }, { explain: true });
@@ -18,7 +19,9 @@ export async function examplesOf(engine: Engine, set: VectorSet, items: Item[] =
 export async function allExamplesOf(engine: Engine, variants: readonly VectorSet[]): Promise<Example[]> {
   const examples: Example[][] = [];
   for (const set of variants) {
-    examples.push(await examplesOf(engine, set));
+    const whole = await examplesOf(engine, set);
+    // A whole set weighs more than all its draws and copies together.
+    examples.push(...(set === variants[0] ? Array<Example[]>(WHOLE_WEIGHT).fill(whole) : [whole]));
     for (const [, draw] of Object.values(SHAPES)) {
       if (set === variants[0]) examples.push(await examplesOf(engine, set, draw(new Random(0), set.items)));
     }

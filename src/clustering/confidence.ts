@@ -11,19 +11,22 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 2.9,
-  fit: 4,
-  rival: -2,
-  contest: 0,
-  kinship: -7,
-  smallness: 2.4,
-  largeness: 0,
-  looseness: 0,
-  lone: 0.8,
-  loneKinship: 4.2,
-  reliability: 0,
-  crowding: 0,
-  contested: 0,
+  base: 6.58,
+  fit: 0.791,
+  rival: -0.729,
+  contest: -1.48,
+  kinship: -4,
+  smallness: 1.65,
+  largeness: -1.19,
+  looseness: -0.168,
+  lone: 1.62,
+  loneKinship: -0.481,
+  reliability: -2.4,
+  crowding: -5.48,
+  contested: -2.49,
+  clarity: -1.55,
+  meanReliability: 3.34,
+  support: 0.811,
 };
 export type Weights = typeof CONFIDENCE;
 
@@ -35,6 +38,8 @@ const LEAST_KINSHIP = 0.6;
 /** A group counts as small from the first of these shares of the mean size down to the second. */
 const SMALL = [0.67, 0.18];
 const LARGE = 3;
+/** A group of more clips than this is no surer. */
+const SUPPORTED = 20;
 
 /** The probability that a clip is in its speaker's main group. */
 export function confidenceOf(evidence: Weights, weights: Record<string, number> = CONFIDENCE): number {
@@ -118,6 +123,7 @@ export function gatherEvidence(
       labels.reduce((sum, _, i) => sum + value(i), 0) / labels.length;
     // How hard the whole collection is.
     const [crowding, contested] = [meanOf((i) => kin[labels[i]]), meanOf((i) => contests[i])];
+    const meanReliability = meanOf((i) => reliability[i]) ** 4;
     const evidenceOf = (i: number): Weights => {
       const group = labels[i];
       const lone = Number(sizes[group] === 1);
@@ -136,6 +142,9 @@ export function gatherEvidence(
         reliability: reliability[i],
         crowding,
         contested,
+        clarity: threshold.typical,
+        meanReliability,
+        support: Math.log(Math.min(sizes[group], SUPPORTED)),
       };
     };
     return { evidenceOf, rivals };

@@ -4,11 +4,19 @@ import { adapt } from './adapt.js';
 import { priorFor, type SpeakerPrior } from './evidence.js';
 import type { Partition } from './groups.js';
 import { grow, sampleOf } from './grow.js';
-import { identity, renumber } from './members.js';
+import { identity, renumber, sizesOf } from './members.js';
 import { merge } from './merge.js';
 import { reassign } from './reassign.js';
 import { fillUnitRows, type Selection } from './rows.js';
-import { centringOf, noiseOf, offsetOf, statisticsOf, typicalSimilarity, whiteningOf } from './statistics.js';
+import {
+  centringOf,
+  effectiveCount,
+  noiseOf,
+  offsetOf,
+  statisticsOf,
+  typicalSimilarity,
+  whiteningOf,
+} from './statistics.js';
 import { scaled, type Threshold, thresholdFor } from './threshold.js';
 import { type ThresholdTerms, TUNING } from './tuning.js';
 
@@ -35,11 +43,21 @@ async function mergeAndPool(partition: Partition, threshold: Threshold, prior: S
   await merge(partition, threshold, 1);
 }
 
-/** Too few groups undo it. */
+/**
+ * A few merges join a speaker's sessions. An avalanche of them joins people who have something else in common, such as
+ * a telephone line, and is done again at a higher score. Too few groups undo it all. The labels have no gaps.
+ */
 async function joinSessions(partition: Partition, threshold: Threshold): Promise<void> {
   const { labels, fewest } = partition;
   const before = labels.slice();
+  const countOf = (groups: Int32Array): number => effectiveCount(sizesOf(groups)) + TUNING.fewGroups;
   await merge(partition, threshold, 1);
+  renumber(labels);
+  const excess = Math.log(countOf(before) / countOf(labels)) - TUNING.usualFall;
+  if (excess > 0) {
+    labels.set(before);
+    await merge(partition, threshold, 1 + excess);
+  }
   if (renumber(labels) < fewest) labels.set(before);
 }
 
@@ -72,7 +90,7 @@ export async function clusterView(whole: Partition, selection: Selection, steady
       thresholdFor(terms, found.voices, noise, typicalSimilarity(arena, among, labels)),
       among === points
         ? { share: brevity * calibration.share, chance: calibration.chance }
-        : { share: brevity * calibration.steady, chance: calibration.steady },
+        : { share: brevity ** TUNING.steadyBrevity * calibration.steady, chance: calibration.steady },
     );
   const fittedThreshold = (): Threshold =>
     thresholdOf({ ...TUNING.fitted, chance: TUNING.fitted.chance + TUNING.novelty * Math.sqrt(found.lone) });
@@ -87,14 +105,13 @@ export async function clusterView(whole: Partition, selection: Selection, steady
   // The clips outside the sample pass for one core.
   const cores = new Int32Array(start.length).fill(start.length - 1);
   cores.set(labels);
-  const unshared = calibration.unshared * reliability ** TUNING.offsetPower;
   await settle((TUNING.cautious + 1) / 2);
   let [removed, offset] = [0, 0];
   const priorOf = ({ typical }: Threshold): SpeakerPrior => priorFor(found.voices, noise, removed, typical);
   for (let round = 0; round < ROUNDS; round++) {
     await fillUnitRows(engine, whole.points, selection);
-    if (round === 0) offset = offsetOf(arena, points, cores.subarray(0, points.rows), unshared);
-    found = statisticsOf(arena, points, labels);
+    if (round === 0) offset = offsetOf(arena, points, cores.subarray(0, points.rows), calibration.unshared);
+    found = statisticsOf(arena, points, labels, TUNING.leastOfOne * calibration.unshared * reliability ** 3);
     // The first centring shatters a lone voice, so only groups of several clips speak for more voices.
     const voices = round === 0 ? found.repeated : found.voices;
     const whitening = whiteningOf(arena, points, labels, found, reliability);

@@ -33,7 +33,7 @@ export interface Statistics {
   spread: number;
   /** How many voices there are, in effect: rare ones count less. */
   voices: number;
-  /** The same without each group's first clip. */
+  /** The same without each group's first clip, if all the clips may be one voice. */
   repeated: number;
   /** The share of clips that are alone in their group. */
   lone: number;
@@ -47,8 +47,8 @@ export function effectiveCount(shares: Int32Array): number {
   return sum && sum ** 2 / shares.reduce((total, share) => total + share ** 2, 0);
 }
 
-/** `labels` have no gaps. */
-export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array): Statistics {
+/** `labels` have no gaps. The mean of one voice's clips has a squared length of `leastOfOne` or more. */
+export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array, leastOfOne = 0): Statistics {
   const sizes = sizesOf(labels);
   const weights = sizes.map((size) => Math.min(size, FULL_VOICE));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
@@ -59,7 +59,9 @@ export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array):
   const spread = typicalSimilarity(arena, vectors, labels, 1) - square;
   // One voice, once centred, falls into chance groups, or into a few sessions and many splinters. Both pass for many
   // voices, but leave a long mean.
+  const mayBeOne = square > leastOfOne;
   const isChance =
+    mayBeOne &&
     spread < (square > TUNING.oneVoice ? 1 : TUNING.distinct) * square &&
     !beatsChance(sizes, spread / (1 - square), vectors.cols);
   const most = isChance ? 1 : effectiveCount(sizes) * Math.max(1, (TUNING.coherent / square) ** 2);
@@ -68,7 +70,7 @@ export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array):
     square,
     spread,
     voices: Math.min(most, effectiveCount(weights)),
-    repeated: Math.min(most, effectiveCount(weights.map((weight) => weight - 1))),
+    repeated: Math.min(most, effectiveCount(weights.map((weight) => weight - Number(mayBeOne)))),
     lone: sizes.filter((size) => size === 1).length / labels.length,
     rare: sizes.filter((size) => size < FULL_VOICE).length / sizes.length,
   };
@@ -153,7 +155,7 @@ export function whiteningOf(
   arena: Arena,
   vectors: Matrix,
   labels: Int32Array,
-  { mean, voices }: Statistics,
+  { mean, voices, spread, square }: Statistics,
   reliability: number,
 ): Cholesky | undefined {
   const sizes = sizesOf(labels);
@@ -173,9 +175,10 @@ export function whiteningOf(
     }
     const within = freedom < LEAST_FREEDOM ? 0 : (TUNING.whitening * freedom) / (freedom + HALF_FREEDOM);
     const sum = scatterAt(scratch, residuals, within);
-    // Groups of short clips are splinters as often as voices.
+    // Loose groups, and those of short clips, are splinters as often as voices.
+    const trust = Math.min(reliability, (spread + square) / TUNING.tight);
     const between =
-      (TUNING.crowdWhitening * reliability ** TUNING.crowdPower) / (1 + (TUNING.halfCrowd / Math.max(1, voices)) ** 2);
+      (TUNING.crowdWhitening * trust ** TUNING.crowdPower) / (1 + (TUNING.halfCrowd / Math.max(1, voices)) ** 2);
     addScaled(scratch, sum.data, scatterAt(scratch, centres, between).data);
     return packTriangle(arena, sum);
   });

@@ -13,12 +13,18 @@ export interface ThresholdTerms {
 }
 
 /** For a model that has no card. */
-export const UNCALIBRATED: ClusteringCalibration = { share: 1, chance: 1, steady: 1, brevity: 0.1, unshared: 0.55 };
+export const UNCALIBRATED: ClusteringCalibration = {
+  share: 1,
+  chance: 1.1,
+  steady: 0.939,
+  brevity: 0.1,
+  unshared: 0.55,
+};
 
 export const TUNING = {
   /** Before anything is known of the collection. */
   first: { constant: 0.01, share: 0.295, chance: 0.195, shareSlope: 0, chanceSlope: 0, clarity: 0 },
-  fitted: { constant: 0.015, share: 0.274, chance: 0.177, shareSlope: 0.023, chanceSlope: 0.015, clarity: 0.1 },
+  fitted: { constant: 0.015, share: 0.274, chance: 0.167, shareSlope: 0.023, chanceSlope: 0.015, clarity: 0.1 },
   steady: { constant: 0.01, share: 0.455, chance: 0.01, shareSlope: 0.014, chanceSlope: 0.014, clarity: 0.6 },
   /** Past the usual number of voices, the slopes apply to this much of the logarithm's square. */
   manyVoices: 0.25,
@@ -26,31 +32,36 @@ export const TUNING = {
   novelty: 0.071,
   /** Where rare voices are common, this much of the steady threshold's share becomes chance, which keeps them apart. */
   rarity: 0.24,
+  /** Short clips mislead the steady view most: a model's `brevity` applies there to this power. */
+  steadyBrevity: 3.5,
+  /** Joining sessions may lower the logarithm of the number of groups, plus the second figure, by the first. */
+  usualFall: 0.1,
+  fewGroups: 8,
   /** The score that the first, cautious merges need. */
-  cautious: 1.17,
+  cautious: 1.16,
   /** A clip leaves its group under this score, plus `strayRarity` times the share of groups that are small. */
-  stray: 0.65,
+  stray: 0.603,
   strayRarity: 0.35,
   /** Added to a clip's score with a group, times the logarithm of the group's size. */
   sizeBonus: 0.055,
   /** More of that, times 1 − the clips' mean reliability. */
   briefBonus: 0.08,
   /** The similarity of two clips of one voice, until the collection shows its own. */
-  typical: 0.53,
+  typical: 0.52,
   /** A group's own similarity is drawn toward the typical one as if by this many pairs. */
   typicalPairs: 4.6,
   /** The share of the mean that is removed at first, and the numbers of voices at which half of it is later. */
   firstCentring: 0.77,
-  halfCentred: 5.2,
-  steadyHalfCentred: 20.1,
+  halfCentred: 9,
+  steadyHalfCentred: 14,
   /** The share of the mean's squared length that a channel's offset leaves. */
   leastKept: 0.05,
-  /** Short clips of one voice are less alike, by their reliability to this power. */
-  offsetPower: 0.3,
+  /** One voice's long clips are on average at least this share as alike as the surest groups. */
+  leastOfOne: 0.58,
   /** The least variance between voices, against their mean's squared length. */
-  distinct: 0.7,
+  distinct: 0.723,
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */
-  oneVoice: 0.245,
+  oneVoice: 0.231,
   /** What a column is worth in independent values, when groups are tested against chance, and the most that count. */
   perColumn: 0.33,
   mostColumns: 144,
@@ -63,12 +74,13 @@ export const TUNING = {
   /** If all its parts are small, their variance must be this much of their mean's squared length. */
   parted: 0.9,
   /** The weight of the collection's own within-voice covariance against an identity matrix. */
-  whitening: 150,
+  whitening: 120,
   /** The same for its covariance between voices, and the number of voices at which half of that applies. */
-  crowdWhitening: 250,
-  halfCrowd: 50,
-  /** That weight goes with the clips' reliability to this power. */
-  crowdPower: 10,
+  crowdWhitening: 450,
+  halfCrowd: 70,
+  /** That weight goes with the clips' reliability to this power, or with their groups' similarity over `tight`. */
+  tight: 0.62,
+  crowdPower: 10.4,
   pooling: {
     /** The seconds of speech at which two clips of one voice are half as alike as long ones. */
     halfSeconds: 0.7,
@@ -79,7 +91,7 @@ export const TUNING = {
     dimensionsSlope: 0.3,
     newVoice: 0,
     newVoiceSlope: 1.2,
-    cohesion: 0.77,
+    cohesion: 0.68,
     cohesionSlope: 0.05,
     /** Clips of one voice are expected to be no more alike than this, times their reliability to this power. */
     fullLikeness: 0.8,
