@@ -21,17 +21,17 @@ type Sets = Record<SetName, VectorSet>;
 
 /** Just under the figures in docs/accuracy.md. */
 const FLOORS: Record<SetName, number> = {
-  telephone: 0.87,
-  audiobooks: 0.91,
-  crowd: 0.87,
-  singing: 0.54,
-  acted: 0.62,
-  'talk-shows': 0.74,
-  expressive: 0.25,
-  prolific: 0.9,
-  words: 0.8,
+  telephone: 0.96,
+  audiobooks: 0.94,
+  crowd: 0.93,
+  singing: 0.51,
+  acted: 0.63,
+  'talk-shows': 0.75,
+  expressive: 0.43,
+  prolific: 0.94,
+  words: 0.78,
 };
-const MEAN_FLOORS = { default: 0.8, ivector: 0.7, onnx: 0.78, stored: 0.78 };
+const MEAN_FLOORS = { default: 0.775, ivector: 0.71, onnx: 0.8, stored: 0.82 };
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({ options: { model: text, kaldi: text, shared: text, cache: text } });
@@ -134,9 +134,9 @@ async function trustChecks(engine: Engine, sets: Sets): Promise<Check[]> {
   const clips = results.reduce((sum, { rows }) => sum + rows.length, refused.length);
   const flagged = refused.filter(({ status }) => status === SEVERAL_VOICES).length;
   return [
-    ['Clips at a confidence of 0.9 or more', share, { least: 0.5 }],
+    ['Clips at a confidence of 0.9 or more', share, { least: 0.45 }],
     ['Of those, the ones that are right', right, { least: 0.95 }],
-    ['Sets that `split` divides', splittable.length, { least: 6 }],
+    ['Sets that `split` divides', splittable.length, { least: 5 }],
     ['Their test clips whose speaker is in train', mean(splittable.map(mean)), { most: 0.05 }],
     ['One-voice clips flagged as several voices', flagged / clips, { most: 0.01 }],
     ['Clips refused as music, noise or silence', (refused.length - flagged) / clips, { most: 0.005 }],

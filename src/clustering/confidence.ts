@@ -11,22 +11,22 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 6.58,
-  fit: 0.791,
-  rival: -0.729,
-  contest: -1.48,
-  kinship: -4,
-  smallness: 1.65,
-  largeness: -1.19,
-  looseness: -0.168,
-  lone: 1.62,
-  loneKinship: -0.481,
-  reliability: -2.4,
-  crowding: -5.48,
-  contested: -2.49,
-  clarity: -1.55,
-  meanReliability: 3.34,
-  support: 0.811,
+  base: 6.08,
+  fit: 0.711,
+  rival: -0.843,
+  contest: -1.4,
+  kinship: -3.86,
+  smallness: 1.53,
+  largeness: -1.08,
+  looseness: -0.166,
+  lone: 1.18,
+  loneKinship: 0.071,
+  reliability: -1.96,
+  crowding: -5.64,
+  contested: -1.76,
+  clarity: -0.617,
+  meanReliability: 2.85,
+  support: 0.868,
 };
 export type Weights = typeof CONFIDENCE;
 

@@ -134,9 +134,10 @@ export async function clusterView(whole: Partition, selection: Selection, steady
   if (!steady) return { threshold, cores };
   renumber(labels);
   const seen = statisticsOf(arena, steady, labels);
+  const steadyOffset = offsetOf(arena, steady, labels, TUNING.steadyUnshared);
   await adapt(engine, steady, steady, {
     mean: seen.mean,
-    share: centringOf(seen, found.voices, TUNING.steadyHalfCentred),
+    share: centringOf(seen, found.voices, TUNING.steadyHalfCentred, steadyOffset),
   });
   const shift = TUNING.rarity * seen.rare;
   const { share, chance } = TUNING.steady;

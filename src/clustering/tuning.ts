@@ -32,11 +32,13 @@ export const TUNING = {
   novelty: 0.071,
   /** Where rare voices are common, this much of the steady threshold's share becomes chance, which keeps them apart. */
   rarity: 0.24,
+  /** Whole groups that are more alike than this in the steady view share a channel there too. */
+  steadyUnshared: 0.7,
   /** Short clips mislead the steady view most: a model's `brevity` applies there to this power. */
   steadyBrevity: 3.5,
   /** Joining sessions may lower the logarithm of the number of groups, plus the second figure, by the first. */
   usualFall: 0.1,
-  fewGroups: 8,
+  fewGroups: 6,
   /** The score that the first, cautious merges need. */
   cautious: 1.16,
   /** A clip leaves its group under this score, plus `strayRarity` times the share of groups that are small. */
