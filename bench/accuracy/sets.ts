@@ -12,9 +12,9 @@ import { openNpy, readNpy } from '#dist/formats/npy.js';
 import { type Matrix, row } from '#dist/numeric/matrix.js';
 import { type Arena, pointer } from '#dist/runtime/arena.js';
 import { type Engine, withEngine } from '#dist/runtime/engine.js';
-import { decodeClip } from '#dist/speech/scan/samples.js';
 import { streamClips } from '#dist/speech/scan/scan.js';
 import { readCorpus } from '../corpus.js';
+import { decodeClip } from '../decode.js';
 
 export interface Item {
   speaker: string;

@@ -5,10 +5,10 @@ import { groupBy } from '#dist/files/identity.js';
 import type { Turn } from '#dist/metrics/diarization.js';
 import { Random } from '#dist/random.js';
 import type { Arena } from '#dist/runtime/arena.js';
-import { decodeClip } from '#dist/speech/scan/samples.js';
 import { sample } from '../accuracy/draws.js';
 import { RATE, toTelephoneBand } from '../accuracy/sets.js';
 import { readCorpus } from '../corpus.js';
+import { decodeClip } from '../decode.js';
 
 export interface Conversation {
   audio: Samples;

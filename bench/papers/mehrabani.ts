@@ -1,8 +1,9 @@
 // Mehrabani and Hansen, table 1: two-speaker clustering accuracy, averaged over all pairs of speakers.
 
+import { decodeModel } from '#dist/formats/safetensors.js';
 import { scoreLabels } from '#dist/metrics/scores.js';
 import { selectRows } from '#dist/numeric/matrix.js';
-import { decodeSupervectorModel } from '#dist/papers/models/supervector-model.js';
+import { supervectorModelOf } from '#dist/papers/models/supervector-model.js';
 import { readSupervectors } from '#dist/papers/models/supervectors.js';
 import { groupSupervectors, type SupervectorOptions } from '#dist/papers/supervector.js';
 import { trainSupervector } from '#dist/papers/supervector-training.js';
@@ -32,7 +33,7 @@ export const SYSTEMS: System[] = [
 export function mehrabaniTable(training: Recording[], corpus: Recording[]): Promise<number[][]> {
   return withEngine({}, async (engine) => {
     const { bytes } = await trainSupervector(engine, training, {});
-    const { settings, ubm, plda } = decodeSupervectorModel(bytes, 'the trained model');
+    const { settings, ubm, plda } = supervectorModelOf(decodeModel(bytes, 'supervector', 'the trained model'));
     const { clips, vectors } = await readSupervectors(engine, engine.arena, corpus, settings, ubm, {});
     requireAllUsable(clips);
 

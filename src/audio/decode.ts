@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import type { Clip } from '../clip.js';
+import { SIGNATURES } from '../files/signatures.js';
 import type { Arena } from '../runtime/arena.js';
 import {
   type AudioBlock,
@@ -25,22 +26,20 @@ const MP3_SEARCH_BYTES = 1 << 16;
 
 /** Formats by their first bytes, with a decoder that loads on first use, or else their name. */
 const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) | string][] = [
-  [/^(RIFF|RIFX|RF64|BW64).{4}WAVE/s, () => decodeWav],
-  [/^fLaC/, async () => (await import('./flac.js')).decodeFlac],
-  [/^OggS.{24}OpusHead/s, async () => (await import('./opus.js')).decodeOpus],
-  [/^OggS.{25}vorbis/s, async () => (await import('./vorbis.js')).decodeVorbis],
+  [SIGNATURES.wav, () => decodeWav],
+  [SIGNATURES.flac, async () => (await import('./flac.js')).decodeFlac],
+  [SIGNATURES.opus, async () => (await import('./opus.js')).decodeOpus],
+  [SIGNATURES.vorbis, async () => (await import('./vorbis.js')).decodeVorbis],
   [/^OggS.{25}FLAC/s, async () => (await import('./flac.js')).decodeOggFlac],
-  [/^FORM.{4}AIF[FC]/s, async () => (await import('./aiff.js')).decodeAiff],
-  [/^NIST_1A/, async () => (await import('./sphere.js')).decodeSphere],
+  [SIGNATURES.aiff, async () => (await import('./aiff.js')).decodeAiff],
+  [SIGNATURES.sphere, async () => (await import('./sphere.js')).decodeSphere],
   [/^\0{3}.ftyp/s, async () => (await import('./aac/mp4.js')).decodeMp4],
-  [/^(caff\0|riff\.\x91)/, async () => (await import('./wide-chunks.js')).checkWideChunks],
-  [/^OggS/, 'Ogg with video or a rare codec'],
+  [SIGNATURES.wideChunks, async () => (await import('./wide-chunks.js')).checkWideChunks],
+  [SIGNATURES.ogg, 'Ogg with video or a rare codec'],
   [/^.{4}(ftyp|moov|mdat|wide|free)/s, 'MP4 or M4A'],
-  [/^.E\xdf\xa3/s, 'WebM or Matroska'],
-  [
-    /^(RIFF|\.snd|FLV|#!AMR|wvpk|MAC |0&\xb2u|\0\0.\xba|(.{4})?G.{187}(.{4})?G.{187}(.{4})?G)/s,
-    'video or a rare format',
-  ],
+  [SIGNATURES.matroska, 'WebM or Matroska'],
+  [SIGNATURES.rare, 'video or a rare format'],
+  [SIGNATURES.transportStream, 'video or a rare format'],
 ];
 
 const isText = (head: string): boolean => /^[\t\r\n -\xff]*$/.test(head);

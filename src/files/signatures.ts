@@ -12,8 +12,8 @@ export const SIGNATURES = {
   /** With its kin, but not its images. */
   mp4: /^.{4}ftyp(M4|mp4|iso|qt|3g|dash)/s,
   matroska: /^.E\xdf\xa3/s,
-  /** AVI, Sun AU, AMR, WavPack, Flash, ASF and an MPEG program stream. */
-  rare: /^(RIFF.{4}AVI |\.snd\0|#!AMR|wvpk|FLV[^\t-~]|0&\xb2u|\0\0.\xba)/s,
+  /** AVI, Sun AU, AMR, WavPack, Monkey's Audio, Flash, ASF and an MPEG program stream. */
+  rare: /^(RIFF.{4}AVI |\.snd\0|#!AMR|wvpk|MAC .[^\t\n\r -\xff]|FLV[^\t-~]|0&\xb2u|\0\0.\xba)/s,
   /** It shares `.ts` with TypeScript: three packets, and bytes that are not text. */
   transportStream: /^(?=.*[\0\xff])(.{4})?G.{187}(.{4})?G.{187}(.{4})?G/s,
   id3: /^ID3[^ -~]/,

@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { decodeClip } from '../../bench/decode.js';
 import { embed } from '../../src/index.js';
 import { row } from '../../src/numeric/matrix.js';
 import { Arena } from '../../src/runtime/arena.js';
-import { decodeClip } from '../../src/speech/scan/samples.js';
 import { ROOT } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
 import { shared } from '../support/shared.js';

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { decodeClip } from '../../bench/decode.js';
 import { Random } from '../../src/random.js';
 import { Arena } from '../../src/runtime/arena.js';
-import { decodeClip } from '../../src/speech/scan/samples.js';
 import { rms, scan } from '../support/audio.js';
 import { shared } from '../support/shared.js';
 

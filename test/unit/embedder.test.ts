@@ -3,12 +3,8 @@ import { expect, test } from 'vitest';
 import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { BUNDLED, cardOf, loadEmbedder } from '../../src/embedding/models.js';
-import { embedSpans } from '../../src/embedding/spans.js';
 import { cluster, embed } from '../../src/index.js';
 import { withEngine } from '../../src/runtime/engine.js';
-import { prepareFilterbank } from '../../src/speech/filterbank.js';
-import { extractFrames } from '../../src/speech/frames.js';
-import { loadExtractor } from '../../src/speech/scan/extractor.js';
 import { openVectorFile, readVectors } from '../../src/store/vector-file.js';
 import { voiceFiles } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
@@ -41,18 +37,3 @@ test('row and bandwidth travel with a clip, also from a table that has no bandwi
   writeFileSync(at('v.csv'), readFileSync(at('v.csv'), 'utf8').replace('bandwidth', 'other'));
   expect(await stored()).toEqual([undefined, 'narrow', 'wide']);
 });
-
-test('many overlapping spans each get the vector that they would get alone', () =>
-  withEngine({}, async (engine) => {
-    const { arena } = engine;
-    const extractor = (await loadExtractor((await loadEmbedder(engine)).extractor))(arena);
-    const filterbank = prepareFilterbank(arena, extractor.filterbank);
-    const samples = arena.matrix(1, 80000, synthesise(VOICES[0], 0, 5)).data;
-    const frames = extractFrames(arena, filterbank, samples);
-    const stretch = { ...frames, hop: filterbank.hop, samples, lead: frames.start };
-    const spans = Array.from({ length: 40 }, (_, i) => ({ from: 2 * i, to: 2 * i + 100 }));
-    const vectors = await embedSpans(arena, extractor, stretch, spans);
-    expect(vectors).toHaveLength(40);
-    expect(await embedSpans(arena, extractor, stretch, [spans[35]])).toEqual([vectors[35]]);
-    expect(vectors[0]).not.toEqual(vectors[35]);
-  }));

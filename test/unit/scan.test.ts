@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { decodeClip } from '../../bench/decode.js';
 import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { Random } from '../../src/random.js';
 import { Arena } from '../../src/runtime/arena.js';
 import { withEngine } from '../../src/runtime/engine.js';
-import { decodeClip } from '../../src/speech/scan/samples.js';
 import { streamClips } from '../../src/speech/scan/scan.js';
 import { expectClose } from '../support/arrays.js';
 import { audioFolder, FILTERBANK, joined, scan, testExtractor } from '../support/audio.js';

@@ -1,4 +1,4 @@
-import { decodeModel, encodeModel, type ModelFile, readModel, type Tensor } from '../../formats/safetensors.js';
+import { encodeModel, type ModelFile, readModel, type Tensor } from '../../formats/safetensors.js';
 import type { Gmm } from '../../numeric/gmm.js';
 import type { Matrix } from '../../numeric/matrix.js';
 import type { Plda } from './plda.js';
@@ -28,14 +28,10 @@ export function encodeSupervectorModel({ settings, ubm, plda }: SupervectorModel
 }
 
 export async function readSupervectorModel(path: string): Promise<SupervectorModel> {
-  return unpack(await readModel(path, KIND));
+  return supervectorModelOf(await readModel(path, KIND));
 }
 
-export function decodeSupervectorModel(bytes: Uint8Array, name: string): SupervectorModel {
-  return unpack(decodeModel(bytes, KIND, name));
-}
-
-function unpack(file: ModelFile<SupervectorSettings>): SupervectorModel {
+export function supervectorModelOf(file: ModelFile<SupervectorSettings>): SupervectorModel {
   const vector = (name: string): Float32Array => file.f32(name).data;
   const matrix = (name: string): Matrix => {
     const { shape, data } = file.f32(name);
