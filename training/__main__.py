@@ -23,24 +23,24 @@ def main() -> None:
     parser.add_argument("--clones", type=Path, required=True, help="has the speech repositories, each as OWNER+NAME")
     parser.add_argument("--music", type=Path, required=True, help="a folder of instrumental music")
     parser.add_argument(
-        "--work", type=Path, default=Path(".cache/training"), help="for 3 GB of frames, and checkpoints"
+        "--work", type=Path, default=Path(".cache/training"), help="for 6 GB of frames, and checkpoints"
     )
-    parser.add_argument("--hint-steps", type=int, default=2500)
-    parser.add_argument("--head-steps", type=int, default=1000)
-    parser.add_argument("--joint-steps", type=int, default=1300)
+    parser.add_argument("--hint-steps", type=int, default=6500)
+    parser.add_argument("--head-steps", type=int, default=500)
+    parser.add_argument("--joint-steps", type=int, default=8000)
     parser.add_argument("--detector-steps", type=int, default=4000)
-    parser.add_argument("--timbre-steps", type=int, default=6000)
+    parser.add_argument("--timbre-steps", type=int, default=13000)
     options = parser.parse_args()
 
     prepare(options.shared, options.clones, options.music, options.work, os.cpu_count() or 1)
     torch.set_flush_denormal(True)
     corpus = Corpus(options.work)
     timbre = train_timbre(corpus, options.timbre_steps, options.work / "timbre.pt")
-    student = start_student(
+    student, hints = start_student(
         corpus, options.shared / "models/xvector.onnx", options.hint_steps, options.work / "hints.pt"
     )
-    train_student(student, corpus, options.head_steps, options.work / "head.pt", frozen=True)
-    train_student(student, corpus, options.joint_steps, options.work / "joint.pt", frozen=False)
+    train_student(student, hints, corpus, options.head_steps, options.work / "head.pt", frozen=True)
+    train_student(student, hints, corpus, options.joint_steps, options.work / "joint.pt", frozen=False)
     train_detector(student, corpus, options.detector_steps, options.work / "detector.pt")
     cropper = Cropper(corpus, np.random.default_rng(0))
     copies = band_limited_copies(options.shared / "corpora/train")

@@ -1,5 +1,6 @@
 """The prepared shards as one collection to draw from."""
 
+import pickle
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 
 from .features import Floats
 from .store import Item, Shard
+from .teacher import Reduction
 
 OWN_BLOCKS = 35
 """A clip of this length counts as much in its target as the rest of its speaker's clips do."""
@@ -33,6 +35,7 @@ def sum_by(keys: list[str], vectors: Floats) -> dict[str, Floats]:
 class Corpus:
     def __init__(self, folder: Path) -> None:
         shards = [Shard.open(file.parent) for file in sorted(folder.glob("shard-*/items.pickle"))]
+        self.reduction: Reduction = pickle.loads((folder / "reduction.pickle").read_bytes())
         stretches = [Stretch(shard, item) for shard in shards for item in shard.items]
         self.backgrounds = {
             kind: [s for s in stretches if s.item.corpus == kind] for kind in ("music", "noise", "pause")

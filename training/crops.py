@@ -12,6 +12,7 @@ from .features import BANDS, BLOCK, EDGES, Flags, Floats
 DB = float(np.log(10)) / 10
 LONGEST = 56
 """Blocks of 80 ms."""
+POOL, GROUP = 8000, 8
 COLOURS = np.cos(np.pi * np.outer(np.arange(1, 13), np.linspace(0, 1, BANDS))) / np.arange(1, 13)[:, None]
 
 
@@ -48,13 +49,23 @@ class Cropper:
         rows = self.long_enough[blocks]
         return [int(row) for row in rows[self.rng.integers(len(rows), size=count)]]
 
+    def pick_alike(self, blocks: int, count: int) -> list[int]:
+        """Rows in small groups, each of those whose mean frames are nearest to its first."""
+        pool = np.array(self.pick(blocks, POOL))
+        spectra = self.corpus.spectra[pool, 0]
+        distances = np.square(spectra).sum(1) - 2 * spectra[: count // GROUP] @ spectra.T
+        return [int(row) for row in pool[np.argpartition(distances, GROUP)[:, :GROUP]].ravel()]
+
     def colours(self, sizes: Floats) -> Floats:
         """A smooth random frequency response for each size."""
         return np.asarray(sizes[:, None] * self.rng.standard_normal((len(sizes), len(COLOURS))) @ COLOURS, np.float32)
 
-    def cut(self, row: int, blocks: int, degraded: bool) -> Crop:
+    def start_in(self, row: int, blocks: int) -> int:
+        return int(self.rng.integers(self.corpus.blocks[row] - blocks + 1))
+
+    def cut(self, row: int, blocks: int, degraded: bool, start: int | None = None) -> Crop:
         shard, item = self.corpus.speech[row].shard, self.corpus.speech[row].item
-        start = int(self.rng.integers(item.blocks - blocks + 1))
+        start = self.start_in(row, blocks) if start is None else start
         speaking = shard.speaking[item.first + start : item.first + start + blocks]
         frames = shard.log_mel(item, degraded, start, blocks)
         return Crop(

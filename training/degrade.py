@@ -56,7 +56,7 @@ def degrade(samples: Floats, rng: np.random.Generator) -> tuple[Floats, bool]:
         limit = np.abs(samples).max() * rng.uniform(0.15, 0.6)
         samples = np.clip(samples, -limit, limit)
     if narrow:
-        return telephone(samples, rng), True
+        return (cut_band if kind < 0.12 else telephone)(samples, rng), True
     if kind < 0.65:
         subtype = str(rng.choice(["PCM_16", "PCM_U8"], p=[0.7, 0.3]))
         return _at_rate(samples, int(rng.choice([11025, 12000, 14000])), subtype, rng), False

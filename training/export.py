@@ -26,8 +26,8 @@ def _rounded(name: str, weights: Tensor, bias: Tensor, scales: Tensor, dtype: to
 
 
 def _dense(name: str, weights: Tensor, bias: Tensor) -> Tensors:
-    """Int8, in panels of 8 outputs."""
-    missing = -len(bias) % 8
+    """Int8, with a multiple of 16 outputs."""
+    missing = -len(bias) % 16
     weights, bias = nn.functional.pad(weights, (0, 0, 0, missing)), nn.functional.pad(bias, (0, missing))
     return _rounded(name, weights, bias, weights.abs().amax(1) / 127, torch.int8)
 
@@ -46,22 +46,22 @@ def _blocks(name: str, blocks: nn.Sequential) -> Tensors:
     return tensors
 
 
-def _on_energies(weights: Tensor, bias: Tensor, columns: int) -> tuple[Tensor, Tensor]:
-    """The last `columns` inputs become log energies as they are."""
+def _on_energies(weights: Tensor, bias: Tensor, columns: int, times: int = 1) -> tuple[Tensor, Tensor]:
+    """The last `columns` inputs become so many `times` the log energies as they are."""
     scaled = weights[:, -columns:] / network.SPREAD
-    return torch.cat([weights[:, :-columns], scaled], 1), bias - network.CENTRE * scaled.sum(1)
+    return torch.cat([weights[:, :-columns], scaled / times], 1), bias - network.CENTRE * scaled.sum(1)
 
 
 def _student(model: Student, whitening: Whitening) -> Tensors:
     gain = network.POOLED_GAIN
-    hidden = gain * model.hidden.weight
     layers: Tensors = {}
     for i, layer in enumerate(model.layers):
         assert isinstance(layer, nn.Linear)
         layers |= _dense(f"layers.{i}", layer.weight, layer.bias)
     return (
         layers
-        | _projection("hidden", hidden, model.hidden.bias - hidden @ model.centre)
+        | {"offsets": -model.centre.numpy()}
+        | _dense("hidden", gain * model.hidden.weight, model.hidden.bias)
         | _projection("voice", *whitening.after(model.voice.weight / gain, model.voice.bias / gain))
         | _dense("detector.stem", model.detector_stem.weight, model.detector_stem.bias)
         | _blocks("detector.blocks", model.detector_blocks)
@@ -73,7 +73,7 @@ def _timbre(model: Timbre, whitening: Whitening) -> Tensors:
     return (
         _dense("timbre.first", *_on_energies(model.first.weight, model.first.bias, 2 * BANDS))
         | _dense("timbre.second", model.second.weight, model.second.bias)
-        | _projection("timbre.out", *whitening.after(*_on_energies(model.out.weight, model.out.bias, BANDS)))
+        | _projection("timbre.out", *whitening.after(*_on_energies(model.out.weight, model.out.bias, BANDS, 2)))
     )
 
 

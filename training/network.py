@@ -1,4 +1,4 @@
-"""The two networks. Tensors are batch × time × channels, and every convolution is a `Linear` or is depthwise."""
+"""The two networks. Tensors are batch × time × channels."""
 
 from typing import Any
 
@@ -14,10 +14,10 @@ CENTRE, SPREAD = -7.0, 3.0
 LOWEST, HIGHEST = -9.0, 8.0
 """Limits on a log energy less its mean, so that digital silence and clicks are nothing new."""
 POOLED_GAIN = 4
-WIDTHS, SPANS = (208, 192, 192, 208, 640), (3, 3, 4, 1, 1)
-"""The channels of each of the student's layers, and the frames that it takes in."""
-DETECTED, DETECTOR_DILATIONS = 1, (1, 2, 4)
-"""The layer that the detector listens to, and the dilations of its own blocks."""
+WIDTHS, SPANS = (256, 256, 256, 256, 640), (4, 2, 2, 1, 1)
+"""The channels of each of the student's layers, and the rows that it takes in. Each has one row for two frames."""
+DETECTED, DETECTOR_WIDTH, DETECTOR_DILATIONS = 1, 96, (1, 2, 4, 8)
+"""The layer that the detector listens to, and the channels and dilations of its own blocks."""
 
 
 def paired(x: Tensor) -> Tensor:
@@ -56,23 +56,25 @@ class Block(nn.Module):
         self.dense = nn.Linear(channels, channels)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.dense(Depthwise.apply(x, self.taps, self.dilation)).relu()
+        return x + self.dense(Depthwise.apply(x, self.taps.to(x.dtype), self.dilation)).relu()
 
 
 def moments(hidden: Tensor, about_mean: bool = False) -> Tensor:
     """A layer's mean over time, and its root mean square or its deviation."""
-    mean, square = hidden.mean(1), (hidden * hidden).mean(1)
+    mean, square = hidden.mean(1).float(), (hidden * hidden).mean(1).float()
     return torch.cat([mean, ((square - mean * mean).clamp_min(0) + 1e-4 if about_mean else square + 1e-6).sqrt()], 1)
 
 
-def neighbours(x: Tensor, count: int) -> Tensor:
-    """Every run of `count` frames side by side."""
-    return torch.cat([x[:, k : x.shape[1] - count + 1 + k] for k in range(count)], 2) if count > 1 else x
+def convolved(x: Tensor, weights: Tensor, bias: Tensor, stride: int = 1, dilation: int = 1) -> Tensor:
+    """`weights` is outputs × (frames × inputs)."""
+    kernel = weights.view(len(weights), 1, -1, x.shape[2]).permute(0, 3, 1, 2)
+    image = conv2d(x.transpose(1, 2).unsqueeze(2), kernel, bias, (1, stride), 0, (1, dilation))
+    return image.squeeze(2).transpose(1, 2)
 
 
 def padded(frames: Tensor) -> Tensor:
     """Limited, and with the zeros that the student's layers use up."""
-    return pad(frames.clamp(LOWEST, HIGHEST), (0, 0, 3, 4))
+    return pad(frames.clamp(LOWEST, HIGHEST), (0, 0, 3, 3))
 
 
 class Student(nn.Module):
@@ -85,15 +87,16 @@ class Student(nn.Module):
         self.centre = nn.Buffer(torch.zeros(2 * WIDTHS[-1]))
         self.hidden = nn.Linear(2 * WIDTHS[-1], 384)
         self.voice = nn.Linear(384, DIMENSION)
-        self.detector_stem = nn.Linear(BLOCK * WIDTHS[DETECTED], 64)
-        self.detector_blocks = nn.Sequential(*(Block(64, dilation) for dilation in DETECTOR_DILATIONS))
-        self.detector = nn.Linear(64, 2)
+        self.detector_stem = nn.Linear(BLOCK // 2 * WIDTHS[DETECTED], DETECTOR_WIDTH)
+        self.detector_blocks = nn.Sequential(*(Block(DETECTOR_WIDTH, dilation) for dilation in DETECTOR_DILATIONS))
+        self.detector = nn.Linear(DETECTOR_WIDTH, 2)
 
     def frames(self, frames: Tensor, depth: int = len(WIDTHS)) -> list[Tensor]:
         """The output of each layer."""
         outputs = [padded(frames) / SPREAD]
-        for layer, span in zip(self.layers, SPANS[:depth], strict=False):
-            outputs.append(layer(neighbours(outputs[-1], span)).relu())
+        for i, layer in enumerate(list(self.layers)[:depth]):
+            assert isinstance(layer, nn.Linear)
+            outputs.append(convolved(outputs[-1], layer.weight, layer.bias, 1 if i else 2).relu())
         return outputs[1:]
 
     def embed(self, top: Tensor) -> Tensor:
@@ -108,15 +111,15 @@ class Student(nn.Module):
 
     def detect(self, frames: Tensor) -> Tensor:
         """Per block of 80 ms, the log-odds of speech and of two voices at once."""
-        heard = self.frames(frames, DETECTED + 1)[-1][:, : frames.shape[1]]
-        blocks = self.detector_stem(paired(paired(heard))).relu()
+        heard = self.frames(frames, DETECTED + 1)[-1][:, : frames.shape[1] // 2]
+        blocks = self.detector_stem(paired(heard)).relu()
         return torch.as_tensor(self.detector(self.detector_blocks(blocks)))
 
 
 class Timbre(nn.Module):
     """Hears the room and the microphone too, which tell voices apart in single words and within one studio."""
 
-    def __init__(self, channels: int = 160, dimension: int = 64) -> None:
+    def __init__(self, channels: int = 224, dimension: int = 64) -> None:
         super().__init__()
         self.first = nn.Linear(2 * BANDS, channels)
         self.second = nn.Linear(channels, channels)

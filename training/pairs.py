@@ -29,6 +29,8 @@ class Recipe:
     """The shares of the crops that are so."""
     centred: bool
     """Whether a crop loses the mean frame of its clip, and with it the colour of the microphone."""
+    alike: float = 0
+    """The share of the batches whose crops have like spectra, so that the microphone tells less."""
 
 
 class Pairs:
@@ -38,21 +40,37 @@ class Pairs:
         for row, stretch in enumerate(cropper.corpus.speech):
             self.rows[stretch.item.voice].append(row)
 
-    def crop(self, row: int, blocks: int) -> Floats:
+    def crop(self, row: int, blocks: int, start: int | None = None) -> Floats:
         cropper, recipe = self.cropper, self.recipe
         degraded, background, pitched = cropper.rng.random(3)
-        crop = (cropper.sung if pitched < recipe.pitched / 3 else cropper.cut)(row, blocks, degraded < recipe.degraded)
-        if recipe.pitched / 3 <= pitched < recipe.pitched:
+        is_degraded, is_sung = degraded < recipe.degraded, pitched < recipe.pitched / 2
+        crop = cropper.sung(row, blocks, is_degraded) if is_sung else cropper.cut(row, blocks, is_degraded, start)
+        if not is_sung and pitched < recipe.pitched:
             crop.frames = crop.frames @ pitch_shift(int(cropper.rng.integers(-2, 8)))
         frames = cropper.with_background(crop) if background < recipe.background else crop.frames
         shift = crop.drift - frames.mean(0) if recipe.centred else np.float32(0.5 * cropper.rng.standard_normal())
         return frames + shift
 
+    def _pick(self) -> tuple[int, list[int]]:
+        """A length, and rows of the corpus."""
+        cropper, recipe = self.cropper, self.recipe
+        blocks = int(cropper.rng.choice(recipe.lengths))
+        count = int(recipe.size / blocks**0.7)
+        return blocks, (cropper.pick_alike if cropper.rng.random() < recipe.alike else cropper.pick)(blocks, count)
+
+    def draw_with_fbank(self) -> tuple[Tensor, Tensor]:
+        """Single crops, and what the teacher hears of them."""
+        blocks, rows = self._pick()
+        places = [(row, self.cropper.start_in(row, blocks)) for row in rows]
+        speech = self.cropper.corpus.speech
+        frames = np.stack([self.crop(row, blocks, start) for row, start in places])
+        fbank = np.stack([speech[row].shard.kaldi_fbank(speech[row].item, start, blocks) for row, start in places])
+        return torch.from_numpy(frames), torch.from_numpy(fbank)
+
     def draw(self) -> tuple[Tensor, list[int]]:
         """Crops of different voices and then another of each, with their rows in the corpus."""
         corpus, rng = self.cropper.corpus, self.cropper.rng
-        blocks = int(rng.choice(self.recipe.lengths))
-        picks = self.cropper.pick(blocks, int(self.recipe.size / blocks**0.7))
+        blocks, picks = self._pick()
         voices = {corpus.speech[row].item.voice: row for row in picks}
         others = [[row for row in self.rows[voice] if corpus.blocks[row] >= blocks] for voice in voices]
         rows = [*voices.values(), *(own[rng.integers(len(own))] for own in others)]
@@ -61,6 +79,6 @@ class Pairs:
 
 def pair_loss(embeddings: Tensor) -> Tensor:
     """How badly each crop picks its mate out of the batch."""
-    first, second = normalize(embeddings).chunk(2)
+    first, second = normalize(embeddings.float()).chunk(2)
     scores, mates = SHARPNESS * first @ second.T, torch.arange(len(first))
     return cross_entropy(scores, mates) + cross_entropy(scores.T, mates)

@@ -13,9 +13,9 @@ import soxr
 from . import sources
 from .corpus import sum_by, unit
 from .degrade import degrade, telephone
-from .features import BLOCK, RATE, Floats, log_mel, speaking, split_pauses
+from .features import BANDS, BLOCK, RATE, Floats, kaldi_fbank, log_mel, speaking, split_pauses
 from .sources import Source
-from .store import Item, Shard, to_bytes
+from .store import FBANK_SHIFT, Item, Shard, to_bytes
 from .teacher import DIMENSION, Reduction, Teacher
 
 LONGEST_SECONDS = 7
@@ -23,7 +23,7 @@ MUSIC_SECONDS = 100
 SHARD_CLIPS = 1000
 CROWD_MATCH = 0.55
 """A Common Voice clip this near to a speaker of the evaluation set `crowd` may be theirs, and is left out."""
-MOST_CLIPS = {"LibriSpeech": 8, "speechocean762": 6, "CREMA-D": 40, "AN4": 6}
+MOST_CLIPS = {"LibriSpeech": 14, "speechocean762": 8, "CREMA-D": 40, "AN4": 6}
 """Per speaker, for the corpora that `train` already draws on. Any other gives 20."""
 MOST_UNLABELLED = {"Picovoice": 1500}
 
@@ -49,14 +49,16 @@ def _speech(source: Source) -> tuple[Floats, Floats]:
 
 def embed(teacher: Teacher, clips: list[Source]) -> Floats:
     """The embeddings of the clips of half a second or more."""
-    return np.stack([teacher(speech) for source in clips if len(speech := _speech(source)[0]) > RATE // 2])
+    speeches = (_speech(source)[0] for source in clips)
+    return np.stack([teacher(kaldi_fbank(speech)) for speech in speeches if len(speech) > RATE // 2])
 
 
 def _background(corpus: str, samples: Floats, first: int, rng: np.random.Generator) -> Shard:
     frames = np.stack([log_mel(samples), log_mel(telephone(samples, rng))])
     blocks = frames.shape[1] // BLOCK
     item = Item(corpus, "", -1, 1, first, blocks, True, np.zeros(DIMENSION, np.float32))
-    return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), np.zeros(blocks, np.bool_))
+    unheard = np.zeros((2 * BLOCK * blocks, BANDS), np.uint8)
+    return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), np.zeros(blocks, np.bool_), unheard)
 
 
 def _prepare_shard(
@@ -80,7 +82,8 @@ def _prepare_shard(
         own = np.random.default_rng(zlib.crc32(name.encode()))
         for speed in (1, own.integers(82, 95) / 100, own.integers(106, 123) / 100):
             samples = speech if speed == 1 else soxr.resample(speech, RATE * speed, RATE)
-            embedding = reduction(teacher(samples))
+            fbank = kaldi_fbank(samples)
+            embedding = reduction(teacher(fbank))
             is_suspect = speed == 1 and source.corpus.startswith("Common Voice")
             if is_suspect and (crowd @ unit(embedding)).max() > CROWD_MATCH:
                 break
@@ -89,7 +92,8 @@ def _prepare_shard(
             blocks = both.shape[1] // BLOCK
             item = Item(source.corpus, f"{name}@{speed}", original, speed, first, blocks, narrow, embedding)
             active = speaking(samples)[: BLOCK * blocks].reshape(blocks, BLOCK).mean(1) >= 0.5
-            parts.append(Shard([item], to_bytes(both[:, : BLOCK * blocks]), active))
+            heard = np.resize(fbank - FBANK_SHIFT, (2 * BLOCK * blocks, BANDS))
+            parts.append(Shard([item], to_bytes(both[:, : BLOCK * blocks]), active, to_bytes(heard)))
             first += blocks
     Shard.of(parts).save(folder / f"shard-{number:03}")
     print(f"prepared shard {number}", flush=True)

@@ -6,8 +6,10 @@ import torch
 from torch import Tensor
 
 MOMENTUM, SQUARES, SCATTER = 0.92, 0.99, 0.97
-SCATTER_EVERY, BASES_EVERY = 3, 45
+SCATTER_EVERY, BASES_EVERY = 5, 60
 WEIGHT_DECAY = 0.02
+BFLOAT16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
+"""Whether the processor is quick at it."""
 
 
 @dataclass
@@ -55,10 +57,12 @@ class Soap:
                 slot.scatters[1].addmm_(gradient.T, gradient, beta=SCATTER)
                 if self.steps % (15 if early else BASES_EVERY) == 0:
                     slot.refresh()
-            rotated = slot.rotated(gradient)
+            with torch.autocast("cpu", enabled=BFLOAT16):
+                rotated = slot.rotated(gradient).float()
             slot.momentum.lerp_(rotated, 1 - MOMENTUM)
             slot.squares.mul_(SQUARES).addcmul_(rotated, rotated, value=1 - SQUARES)
-            update = slot.restored(slot.momentum / slot.squares.sqrt().add_(1e-9))
+            with torch.autocast("cpu", enabled=BFLOAT16):
+                update = slot.restored(slot.momentum / slot.squares.sqrt().add_(1e-9))
             slot.parameter.mul_(1 - rate * WEIGHT_DECAY * bool(slot.scatters)).sub_(update, alpha=size)
             slot.parameter.grad = None
         self.steps += 1

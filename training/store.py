@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 from .features import BANDS, BLOCK, Floats
 
+ARRAYS = ("frames", "speaking", "fbank")
 LOWEST, STEP = -14.0, 22 / 255
 """A stored byte stands for the log energy `LOWEST + STEP × byte`."""
+FBANK_SHIFT = 2
+"""The teacher's frames are stored this much lower, to fit."""
 
 
 @dataclass(frozen=True)
@@ -35,16 +38,18 @@ class Shard:
     """Clean and degraded × frames × bands."""
     speaking: NDArray[np.bool_]
     """Per block."""
+    fbank: NDArray[np.uint8]
+    """What the teacher hears of the clean copy: twice as many frames, less their mean."""
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for name in ("frames", "speaking"):
+        for name in ARRAYS:
             np.save(folder / name, getattr(self, name))
         (folder / "items.pickle").write_bytes(pickle.dumps(self.items))
 
     @classmethod
     def open(cls, folder: Path) -> "Shard":
-        arrays = [np.load(folder / f"{name}.npy") for name in ("frames", "speaking")]
+        arrays = [np.load(folder / f"{name}.npy") for name in ARRAYS]
         return cls(pickle.loads((folder / "items.pickle").read_bytes()), *arrays)
 
     @classmethod
@@ -54,6 +59,7 @@ class Shard:
             [item for part in parts for item in part.items],
             np.concatenate([np.zeros((2, 0, BANDS), np.uint8), *(part.frames for part in parts)], 1),
             np.concatenate([np.zeros(0, np.bool_), *(part.speaking for part in parts)]),
+            np.concatenate([np.zeros((0, BANDS), np.uint8), *(part.fbank for part in parts)]),
         )
 
     def spectra(self, item: Item) -> Floats:
@@ -63,7 +69,15 @@ class Shard:
 
     def log_mel(self, item: Item, degraded: bool, start: int, blocks: int) -> Floats:
         first = BLOCK * (item.first + start)
-        return self.frames[int(degraded), first : first + BLOCK * blocks] * np.float32(STEP) + np.float32(LOWEST)
+        return from_bytes(self.frames[int(degraded), first : first + BLOCK * blocks])
+
+    def kaldi_fbank(self, item: Item, start: int, blocks: int) -> Floats:
+        first = 2 * BLOCK * (item.first + start)
+        return from_bytes(self.fbank[first : first + 2 * BLOCK * blocks]) + np.float32(FBANK_SHIFT)
+
+
+def from_bytes(stored: NDArray[np.uint8]) -> Floats:
+    return stored * np.float32(STEP) + np.float32(LOWEST)
 
 
 def to_bytes(frames: Floats) -> NDArray[np.uint8]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from .features import Floats, kaldi_fbank
+from .features import Floats
 
 DIMENSION = 128
 CONTEXT = 7
@@ -19,8 +19,8 @@ class Teacher:
         options.intra_op_num_threads = 1
         self.session = onnxruntime.InferenceSession(file, options)
 
-    def __call__(self, samples: Floats) -> Floats:
-        features = np.pad(kaldi_fbank(samples), ((CONTEXT, CONTEXT), (0, 0)), "reflect")
+    def __call__(self, fbank: Floats) -> Floats:
+        features = np.pad(fbank, ((CONTEXT, CONTEXT), (0, 0)), "reflect")
         return np.asarray(self.session.run(["embs"], {"feats": features[None]})[0][0])
 
 

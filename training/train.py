@@ -15,12 +15,17 @@ from .hints import Hints
 from .network import Student, Timbre
 from .pairs import SHARPNESS, Pairs, Recipe, pair_loss
 from .scenes import draw_scenes
-from .soap import Soap, schedule
+from .soap import BFLOAT16, Soap, schedule
 
-STUDENT = Recipe((7, 11, 18, 26, 26, 40, 56), size=500, degraded=0.25, background=0.12, pitched=0.04, centred=True)
-HINTS = Recipe((16,), size=140, degraded=0.2, background=0.05, pitched=0, centred=True)
+STUDENT = Recipe(
+    (7, 11, 18, 26, 26, 40, 56), size=640, degraded=0.3, background=0.15, pitched=0.1, centred=True, alike=0.5
+)
+HINTS = Recipe((16,), size=350, degraded=0.15, background=0.05, pitched=0, centred=True)
+MATCHING = Recipe((16, 26, 40), size=500, degraded=0.15, background=0.05, pitched=0, centred=True)
 TIMBRE = Recipe((6, 9, 9, 16, 16, 26), size=1700, degraded=0.18, background=0.06, pitched=0, centred=False)
-WEIGHTS = {"hints": 1.0, "top": 1.0, "teacher": 1.0, "ranks": 0.15, "pairs": 0.06, "speech": 0.25, "overlap": 0.25}
+WEIGHTS = {"matching": 1.0, "ranks": 0.15, "pairs": 0.06, "speech": 0.25, "overlap": 0.25}
+"""Any other loss has weight 1."""
+RATES = (0.0007, 0.002)
 BANK = 1536
 SAVE_EVERY = 250
 
@@ -37,8 +42,9 @@ def _fit(model: nn.Module, cropper: Cropper, losses: Callable[[], Losses], rate:
     recent: list[list[float]] = []
     for step in range(optimiser.steps, steps):
         cropper.rng = np.random.default_rng(step)
-        parts = losses()
-        torch.autograd.backward(torch.stack([WEIGHTS[name] * loss for name, loss in parts.items()]).sum())
+        with torch.autocast("cpu", enabled=BFLOAT16):
+            parts = losses()
+        torch.autograd.backward(torch.stack([WEIGHTS.get(name, 1) * loss for name, loss in parts.items()]).sum())
         nn.utils.clip_grad_norm_(model.parameters(), 2)
         optimiser.step(rate * schedule(step, steps))
         recent.append([loss.item() for loss in parts.values()])
@@ -50,19 +56,21 @@ def _fit(model: nn.Module, cropper: Cropper, losses: Callable[[], Losses], rate:
             recent.clear()
 
 
-def start_student(corpus: Corpus, teacher: Path, steps: int, file: Path) -> Student:
+def start_student(corpus: Corpus, teacher: Path, steps: int, file: Path) -> tuple[Student, Hints]:
     """From random weights, layer by layer."""
     torch.manual_seed(0)
     student, cropper = Student(), Cropper(corpus, np.random.default_rng(0))
-    pairs = Pairs(cropper, HINTS)
-    hints = Hints(teacher, torch.cat([pairs.draw()[0] for _ in range(8)]))
-    _fit(nn.ModuleList([student, hints]), cropper, lambda: hints(student, pairs.draw()[0]), 0.003, steps, file)
-    return student
+    crops = Pairs(cropper, HINTS)
+    hints = Hints(teacher, corpus.reduction, torch.cat([crops.draw_with_fbank()[1] for _ in range(8)]))
+    both = nn.ModuleList([student, hints])
+    _fit(both, cropper, lambda: hints.by_layer(student, *crops.draw_with_fbank()), 0.003, steps, file)
+    return student, hints
 
 
 def _detection_losses(student: Student, cropper: Cropper) -> Losses:
     scenes, labels = draw_scenes(cropper)
-    speech, overlap = binary_cross_entropy_with_logits(student.detect(scenes), labels, reduction="none").mean((0, 1))
+    odds = student.detect(scenes).float()
+    speech, overlap = binary_cross_entropy_with_logits(odds, labels, reduction="none").mean((0, 1))
     return {"speech": speech, "overlap": overlap}
 
 
@@ -73,26 +81,29 @@ def train_detector(student: Student, corpus: Corpus, steps: int, file: Path) -> 
     _fit(student, cropper, lambda: _detection_losses(student, cropper), 0.001, steps, file)
 
 
-def train_student(student: Student, corpus: Corpus, steps: int, file: Path, frozen: bool) -> None:
+def train_student(student: Student, hints: Hints, corpus: Corpus, steps: int, file: Path, frozen: bool) -> None:
     """From a crop, it learns what the teacher says of the whole clean clip, and how that ranks among other clips.
 
-    With `frozen`, only the head and the detector learn, as they must before the layers can gain from them.
+    From other crops, it learns what the teacher says of just those. With `frozen`, only the head and the detector
+    learn, as they must before the layers can gain from them.
     """
     student.layers.requires_grad_(not frozen)
     cropper = Cropper(corpus, np.random.default_rng(0))
-    pairs, targets = Pairs(cropper, STUDENT), torch.from_numpy(corpus.targets)
+    pairs, crops, targets = Pairs(cropper, STUDENT), Pairs(cropper, MATCHING), torch.from_numpy(corpus.targets)
 
     def losses() -> Losses:
         frames, rows = pairs.draw()
-        voices, wanted = student(frames), targets[rows]
+        voices, wanted = student(frames).float(), targets[rows]
         bank = SHARPNESS * targets[rows + cropper.pick(1, BANK)].T
         return {
             "teacher": (voices - wanted).square().sum(1).mean(),
             "ranks": cross_entropy(normalize(voices) @ bank, (wanted @ bank).softmax(1)),
             "pairs": pair_loss(voices),
-        } | _detection_losses(student, cropper)
+            **hints.by_crop(student, *crops.draw_with_fbank()),
+            **_detection_losses(student, cropper),
+        }
 
-    _fit(student, cropper, losses, 0.002 if frozen else 0.0005, steps, file)
+    _fit(student, cropper, losses, RATES[frozen], steps, file)
 
 
 def train_timbre(corpus: Corpus, steps: int, file: Path) -> Timbre:

@@ -34,7 +34,7 @@ class Whitening:
 
 
 def band_limited_copies(folder: Path, count: int = 500) -> list[Tensor]:
-    """For some clips of a set, their frames and those of a copy with sharper edges than the networks learnt on."""
+    """For some clips of a set, their frames and those of a copy that is cut to the telephone band."""
     rng = np.random.default_rng(0)
     clips = [samples for source in sources.labelled(folder)[:count] if len(samples := sources.load(source, 4)) > 32000]
     frames = (np.stack([log_mel(samples), log_mel(cut_band(samples, rng))]) for samples in clips)

@@ -1,11 +1,13 @@
 // A dense layer with int8 weights. Each input row is rounded to 0–127 on its own scale, so the sums are exact integers.
-// This file is compiled twice: with relaxed SIMD it multiplies 16 bytes at a time, and without it 8 words. Both give
-// the same bits.
+// This file is compiled three times: without relaxed SIMD it multiplies 8 words at a time, and with it 16 bytes. With
+// `WIDE` too, it takes two panels at once, which pays where V8 joins vectors to 256 bits. All give the same bits.
+
+declare const WIDE: bool;
 
 /** Bytes per weight and per rounded input. */
 const SIZE: usize = ASC_FEATURE_RELAXED_SIMD ? 1 : 2;
 /** Bytes between the rounded rows of a strip. A constant lets one pointer serve all five. */
-const ROW: usize = 2112;
+const ROW: usize = 2624;
 
 /** Lays out `cols` rows of `depth` int8 weights in panels of 8 columns. `panels` has room for two bytes a weight. */
 export function pack_dense_i8(weights: usize, cols: i32, depth: i32, panels: usize): void {
@@ -78,20 +80,42 @@ function multiplyAdd(weights: v128, inputs: v128, sums: v128, fused: bool, ones:
   return i32x4.add(sums, i32x4.dot_i16x8_s(weights, inputs));
 }
 
-function finishFour(sums: v128, range: usize, columns: usize, floor: v128, residual: bool, out: usize): void {
-  const scaled = f32x4.mul(f32x4.convert_i32x4_s(sums), f32x4.mul(v128.load32_splat(range, 4), v128.load(columns)));
-  const offset = f32x4.add(f32x4.mul(v128.load32_splat(range), v128.load(columns, 32)), v128.load(columns, 64));
-  const value = f32x4.pmax(f32x4.add(scaled, offset), floor);
-  v128.store(out, residual ? f32x4.add(value, v128.load(out)) : value);
+function finished(sums: v128, scales: v128, totals: v128, biases: v128, least: v128, step: v128, floor: v128): v128 {
+  const scaled = f32x4.mul(f32x4.convert_i32x4_s(sums), f32x4.mul(step, scales));
+  return f32x4.pmax(f32x4.add(scaled, f32x4.add(f32x4.mul(least, totals), biases)), floor);
 }
 
-function finishRow(low: v128, high: v128, range: usize, columns: usize, floor: v128, residual: bool, out: usize): void {
-  inline.always(finishFour(low, range, columns, floor, residual, out));
-  inline.always(finishFour(high, range, columns + 16, floor, residual, out + 16));
+/** The two halves differ only in constant offsets, so that V8 can join them into 256-bit instructions. */
+function finishEight(low: v128, high: v128, range: usize, at: usize, floor: v128, kept: v128, out: usize): void {
+  const least = v128.load32_splat(range);
+  const step = v128.load32_splat(range, 4);
+  low = inline.always(finished(low, v128.load(at), v128.load(at, 32), v128.load(at, 64), least, step, floor));
+  high = inline.always(finished(high, v128.load(at, 16), v128.load(at, 48), v128.load(at, 80), least, step, floor));
+  low = f32x4.add(low, v128.and(v128.load(out), kept));
+  high = f32x4.add(high, v128.and(v128.load(out, 16), kept));
+  v128.store(out, low);
+  v128.store(out, high, 16);
+}
+
+function finishRow(
+  a: v128,
+  b: v128,
+  c: v128,
+  d: v128,
+  wide: bool,
+  range: usize,
+  at: usize,
+  floor: v128,
+  kept: v128,
+  out: usize,
+): void {
+  inline.always(finishEight(a, b, range, at, floor, kept, out));
+  if (wide) inline.always(finishEight(c, d, range, at + 96, floor, kept, out + 32));
 }
 
 function tiles(
   fused: bool,
+  wide: bool,
   x: usize,
   xStep: usize,
   rows: i32,
@@ -115,7 +139,7 @@ function tiles(
     const height = min(tall, rows - i);
     for (let r: usize = 0; r < <usize>height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
     let panel = panels;
-    for (let j: usize = 0; j < outStep; j += 32) {
+    for (let j: usize = 0; j < outStep; j += wide ? 64 : 32) {
       let c00 = i32x4.splat(0);
       let c01 = c00;
       let c10 = c00;
@@ -126,38 +150,67 @@ function tiles(
       let c31 = c00;
       let c40 = c00;
       let c41 = c00;
+      let c02 = c00;
+      let c03 = c00;
+      let c12 = c00;
+      let c13 = c00;
+      let c22 = c00;
+      let c23 = c00;
+      let c32 = c00;
+      let c33 = c00;
+      let c42 = c00;
+      let c43 = c00;
       let p = strip;
+      let next = panel + 8 * SIZE * <usize>depth;
       do {
         const b0 = v128.load(panel);
         const b1 = v128.load(panel, 16);
+        const b2 = wide ? v128.load(next) : b0;
+        const b3 = wide ? v128.load(next, 16) : b1;
         let a = v128.load32_splat(p);
         c00 = inline.always(multiplyAdd(b0, a, c00, fused, ones));
         c01 = inline.always(multiplyAdd(b1, a, c01, fused, ones));
+        if (wide) c02 = inline.always(multiplyAdd(b2, a, c02, fused, ones));
+        if (wide) c03 = inline.always(multiplyAdd(b3, a, c03, fused, ones));
         a = v128.load32_splat(p, ROW);
         c10 = inline.always(multiplyAdd(b0, a, c10, fused, ones));
         c11 = inline.always(multiplyAdd(b1, a, c11, fused, ones));
+        if (wide) c12 = inline.always(multiplyAdd(b2, a, c12, fused, ones));
+        if (wide) c13 = inline.always(multiplyAdd(b3, a, c13, fused, ones));
         a = v128.load32_splat(p, 2 * ROW);
         c20 = inline.always(multiplyAdd(b0, a, c20, fused, ones));
         c21 = inline.always(multiplyAdd(b1, a, c21, fused, ones));
+        if (wide) c22 = inline.always(multiplyAdd(b2, a, c22, fused, ones));
+        if (wide) c23 = inline.always(multiplyAdd(b3, a, c23, fused, ones));
         a = v128.load32_splat(p, 3 * ROW);
         c30 = inline.always(multiplyAdd(b0, a, c30, fused, ones));
         c31 = inline.always(multiplyAdd(b1, a, c31, fused, ones));
+        if (wide) c32 = inline.always(multiplyAdd(b2, a, c32, fused, ones));
+        if (wide) c33 = inline.always(multiplyAdd(b3, a, c33, fused, ones));
         if (fused) {
           a = v128.load32_splat(p, 4 * ROW);
           c40 = inline.always(multiplyAdd(b0, a, c40, fused, ones));
           c41 = inline.always(multiplyAdd(b1, a, c41, fused, ones));
+          if (wide) c42 = inline.always(multiplyAdd(b2, a, c42, fused, ones));
+          if (wide) c43 = inline.always(multiplyAdd(b3, a, c43, fused, ones));
         }
         p += 4;
         panel += 32;
+        next += 32;
       } while (p !== end);
       const own = columns + 3 * j;
-      const at = out + j;
       const floor = f32x4.splat(least);
-      inline.always(finishRow(c00, c01, ranges, own, floor, residual, at));
-      if (height > 1) inline.always(finishRow(c10, c11, ranges + 8, own, floor, residual, at + outStep));
-      if (height > 2) inline.always(finishRow(c20, c21, ranges + 16, own, floor, residual, at + 2 * outStep));
-      if (height > 3) inline.always(finishRow(c30, c31, ranges + 24, own, floor, residual, at + 3 * outStep));
-      if (fused && height > 4) inline.always(finishRow(c40, c41, ranges + 32, own, floor, residual, at + 4 * outStep));
+      const kept = i32x4.splat(residual ? -1 : 0);
+      const at = out + j;
+      inline.always(finishRow(c00, c01, c02, c03, wide, ranges, own, floor, kept, at));
+      if (height > 1) inline.always(finishRow(c10, c11, c12, c13, wide, ranges + 8, own, floor, kept, at + outStep));
+      if (height > 2)
+        inline.always(finishRow(c20, c21, c22, c23, wide, ranges + 16, own, floor, kept, at + 2 * outStep));
+      if (height > 3)
+        inline.always(finishRow(c30, c31, c32, c33, wide, ranges + 24, own, floor, kept, at + 3 * outStep));
+      if (fused && height > 4)
+        inline.always(finishRow(c40, c41, c42, c43, wide, ranges + 32, own, floor, kept, at + 4 * outStep));
+      if (wide) panel = next;
     }
   }
 }
@@ -176,8 +229,8 @@ function canFuse(input: i8): bool {
 
 /**
  * out = max(x · weightsᵀ + bias, least), or out += that if `residual`. Rows of `x` are `xStep` bytes apart and may
- * overlap. `depth` is a multiple of 16 up to 1,056, and `cols` of 8. Per panel, `columns` holds 8 scales, 8 sums of the
- * scaled weights and 8 biases. `strip` is 12 KiB of scratch space.
+ * overlap. `depth`, up to 1,280, and `cols` are multiples of 16. Per panel, `columns` holds 8 scales, 8 sums of the
+ * scaled weights and 8 biases. `strip` is 13 KiB of scratch space.
  */
 export function dense_i8_5x8(
   x: usize,
@@ -193,6 +246,8 @@ export function dense_i8_5x8(
   strip: usize,
 ): void {
   if (canFuse(<i8>-min(rows, 1)))
-    inline.always(tiles(true, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
-  else inline.always(tiles(false, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
+    inline.always(
+      tiles(true, isDefined(WIDE), x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip),
+    );
+  else inline.always(tiles(false, false, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
 }

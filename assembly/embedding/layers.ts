@@ -45,20 +45,23 @@ export function depthwise_f32(
   }
 }
 
-/** Each column's sum over the rows, and then each column's sum of squares. */
-export function sum_moments_f32(x: usize, rows: i32, cols: i32, out: usize): void {
+/** For every `run` rows, each column's sum and then each column's sum of squares. The runs' are `outStep` bytes apart. */
+export function sum_moments_f32(x: usize, rows: i32, cols: i32, run: i32, out: usize, outStep: usize): void {
   const width: usize = 4 * <usize>cols;
-  const end = x + width * <usize>rows;
-  for (let at: usize = 0; at < width; at += 16) {
-    let sum = f32x4.splat(0);
-    let squares = sum;
-    for (let row = x + at; row < end; row += width) {
-      const value = v128.load(row);
-      sum = f32x4.add(sum, value);
-      squares = f32x4.add(squares, f32x4.mul(value, value));
+  for (; rows > 0; rows -= run, out += outStep) {
+    const end = x + width * <usize>min(run, rows);
+    for (let at: usize = 0; at < width; at += 16) {
+      let sum = f32x4.splat(0);
+      let squares = sum;
+      for (let row = x + at; row < end; row += width) {
+        const value = v128.load(row);
+        sum = f32x4.add(sum, value);
+        squares = f32x4.add(squares, f32x4.mul(value, value));
+      }
+      v128.store(out + at, sum);
+      v128.store(out + width + at, squares);
     }
-    v128.store(out + at, sum);
-    v128.store(out + width + at, squares);
+    x = end;
   }
 }
 
@@ -72,12 +75,12 @@ export function deviations_f32(x: usize, count: i32, share: f32, floor: f32): vo
   }
 }
 
-/** x = max(x + bias, least) for each row, in place. */
-export function bias_f32(x: usize, rows: i32, cols: i32, bias: usize, least: f32): void {
+/** x += bias for each row, in place. */
+export function bias_f32(x: usize, rows: i32, cols: i32, bias: usize): void {
   const width: usize = 4 * <usize>cols;
   for (let i = 0; i < rows; i++, x += width) {
     for (let at: usize = 0; at < width; at += 16) {
-      v128.store(x + at, f32x4.pmax(f32x4.add(v128.load(x + at), v128.load(bias + at)), f32x4.splat(least)));
+      v128.store(x + at, f32x4.add(v128.load(x + at), v128.load(bias + at)));
     }
   }
 }

@@ -16,4 +16,4 @@ function denseLayer(name: string, rows: number, depth: number, cols: number): Ca
   };
 }
 
-export const LAYERS: Case[] = [denseLayer('product-i8', 250, 576, 192)];
+export const LAYERS: Case[] = [denseLayer('product-i8', 250, 512, 256)];

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { useWideVectors } from '#dist/cli/compiler.js';
 import { Arena } from '#dist/runtime/arena.js';
 import { describeMachine, type Machine } from '../machine.js';
 import { ALGEBRA, PRODUCTS } from './algebra.js';
@@ -27,6 +28,8 @@ interface Saved {
   machine: Machine;
   results: Result[];
 }
+
+useWideVectors();
 
 const CASES = [...PRODUCTS, ...LAYERS, ...ALGEBRA, ...AUDIO, ...GAUSSIANS, ...VOICE, ...CLUSTERING];
 

@@ -20,8 +20,8 @@ export interface DenseOptions {
   residual?: boolean;
 }
 
-const STRIP_BYTES = 12288;
-const DEEPEST = 1056;
+const STRIP_BYTES = 13312;
+const DEEPEST = 1280;
 /** V8 moves to its fast tier only between calls. */
 const CALL_ROWS = 40;
 
@@ -29,7 +29,7 @@ const CALL_ROWS = 40;
 export function packDense(arena: Arena, weights: Int8Array, scales: Float32Array, biases: Float32Array): Dense {
   const cols = scales.length;
   const depth = weights.length / cols;
-  if (cols % 8 !== 0 || depth % 16 !== 0 || depth > DEEPEST) throw new RangeError(`no kernel for ${depth}×${cols}`);
+  if (cols % 16 !== 0 || depth % 16 !== 0 || depth > DEEPEST) throw new RangeError(`no kernel for ${depth}×${cols}`);
   const layer = { depth, cols, panels: arena.u8(2 * weights.length), columns: arena.f32(3 * cols) };
   arena.scope((scratch) => {
     const copy = scratch.u8(weights.length);
@@ -91,17 +91,18 @@ export function centreAndClamp(
   arena.kernels.centre_clamp_f32(pointer(data), rows, cols, pointer(mean), least, most, factor, pointer(out.data));
 }
 
-/** Writes the sums of the rows' columns to `out`, and after them the sums of their squares. */
-export function sumMoments(arena: Arena, out: Float32Array, { rows, cols, data }: Matrix): void {
-  arena.kernels.sum_moments_f32(pointer(data), rows, cols, pointer(out));
+/** Every `run` rows of `x` fill a row of `out` from column `at` on: their columns' sums, and then the sums of squares. */
+export function sumMoments(arena: Arena, out: Matrix, at: number, { rows, cols, data }: Matrix, run: number): void {
+  arena.kernels.sum_moments_f32(pointer(data), rows, cols, run, pointer(out.data) + 4 * at, 4 * out.cols);
 }
 
-/** `x` has means and then mean squares. Those become √(variance + floor), taken about the mean or about 0. */
-export function toDeviations(arena: Arena, x: Float32Array, aboutMean: boolean, floor: number): void {
-  arena.kernels.deviations_f32(pointer(x), x.length / 2, Number(aboutMean), floor);
+/** Each row starts with `count` means and as many mean squares. Those become √(variance + floor), about the mean or 0. */
+export function toDeviations(arena: Arena, x: Matrix, count: number, aboutMean: boolean, floor: number): void {
+  for (let i = 0; i < x.rows; i++)
+    arena.kernels.deviations_f32(pointer(x.data) + 4 * i * x.cols, count, Number(aboutMean), floor);
 }
 
-/** Adds `bias` to every row, in place, and raises what is under `least`. */
-export function addBias(arena: Arena, { rows, cols, data }: Matrix, bias: Float32Array, least = -Infinity): void {
-  arena.kernels.bias_f32(pointer(data), rows, cols, pointer(bias), least);
+/** Adds `bias` to every row, in place. */
+export function addBias(arena: Arena, { rows, cols, data }: Matrix, bias: Float32Array): void {
+  arena.kernels.bias_f32(pointer(data), rows, cols, pointer(bias));
 }

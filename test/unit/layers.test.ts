@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { centreAndClamp, dense, depthwise, packDense, sumMoments } from '../../src/numeric/layers.js';
 import { Arena, createRuntime } from '../../src/runtime/arena.js';
+import { compileModule } from '../../src/runtime/modules.js';
 import { forAll, size, toRows } from '../support/arrays.js';
 import { sum } from '../support/vectors.js';
 
@@ -26,8 +27,8 @@ function run(own, { x, weights, scales, biases, before, options }) {
 }
 
 test('a dense layer is the product with inputs rounded to 7 bits', () => {
-  forAll([size(1, 47), size(1, 24), size(1, 5)], (random, rows, sixteens, eights) => {
-    const [depth, cols] = [16 * sixteens, 8 * eights];
+  forAll([size(1, 47), size(1, 24), size(1, 3)], (random, rows, sixteens, panels) => {
+    const [depth, cols] = [16 * sixteens, 16 * panels];
     const given = denseCase(random, rows, depth, cols);
     const { x, weights, scales, biases, before, options } = given;
     const out = run(arena, given);
@@ -46,18 +47,22 @@ test('a dense layer is the product with inputs rounded to 7 bits', () => {
 });
 
 test('the largest sums do not saturate', () => {
-  const x = Array.from({ length: 1056 }, (_, k) => (k === 0 ? 0 : 127));
-  const layer = { scales: new Float32Array(8).fill(1), biases: new Float32Array(8), options: { linear: true } };
-  const out = run(arena, { ...layer, x, weights: new Int8Array(8 * 1056).fill(-127), before: Array(8).fill(0) });
-  expect([...out]).toEqual(Array(8).fill(Math.fround(-127 * 127 * 1055)));
+  const x = Array.from({ length: 1280 }, (_, k) => (k === 0 ? 0 : 127));
+  const layer = { scales: new Float32Array(16).fill(1), biases: new Float32Array(16), options: { linear: true } };
+  const out = run(arena, { ...layer, x, weights: new Int8Array(16 * 1280).fill(-127), before: Array(16).fill(0) });
+  expect([...out]).toEqual(Array(16).fill(Math.fround(-127 * 127 * 1279)));
 });
 
-test.runIf(WebAssembly.validate(readFileSync('build/relaxed.wasm')))('relaxed SIMD gives the same bits', () => {
-  const { modules, memory } = createRuntime();
-  const plain = Arena.create({ modules: modules.slice(0, 1), memory });
+const hasRelaxed = WebAssembly.validate(readFileSync('build/relaxed.wasm'));
+
+test.runIf(hasRelaxed).each(['relaxed', 'wide'])('the %s build gives the same bits', (name) => {
+  const { memory } = createRuntime();
+  const [plain, other] = [['kernels'], ['kernels', name]].map((names) =>
+    Arena.create({ modules: names.map(compileModule), memory }),
+  );
   forAll([size(1, 23), size(1, 24)], (random, rows, sixteens) => {
-    const given = denseCase(random, rows, 16 * sixteens, 24);
-    expect([...run(arena, given)]).toEqual([...run(plain, given)]);
+    const given = denseCase(random, rows, 16 * sixteens, 48);
+    expect([...run(other, given)]).toEqual([...run(plain, given)]);
   });
 });
 
@@ -67,17 +72,20 @@ test('the depthwise layer, the centring and the moments match plain loops', () =
     const [x, taps] = [rows, 3].map((count) => arena.matrix(count, cols, normals(random, count * cols)));
     const [plain, weights] = [toRows(x), toRows(taps)];
     const mixed = toRows(depthwise(arena, x, taps.data, dilation));
-    const [centred, moments] = [arena.matrix(rows, cols), arena.f32(2 * cols)];
+    const [centred, moments] = [arena.matrix(rows, cols), arena.matrix(Math.ceil(rows / dilation), 4 + 2 * cols)];
     centreAndClamp(arena, centred, x, taps.data, [-1, 0.5], 2);
-    sumMoments(arena, moments, x);
+    sumMoments(arena, moments, 4, x, dilation);
     for (let j = 0; j < cols; j++) {
       for (let i = 0; i < rows; i++) {
         const terms = weights.map((tap, k) => tap[j] * (plain[i + (k - 1) * dilation]?.[j] ?? 0));
         expect(mixed[i][j]).toBeCloseTo(sum(terms), 4);
         expect(centred.data[i * cols + j]).toBeCloseTo(2 * Math.max(-1, Math.min(0.5, plain[i][j] - weights[0][j])), 4);
       }
-      expect(moments[j]).toBeCloseTo(sum(plain.map((row) => row[j])), 4);
-      expect(moments[cols + j]).toBeCloseTo(sum(plain.map((row) => row[j] ** 2)), 3);
+      for (const [i, sums] of toRows(moments).entries()) {
+        const run = plain.slice(i * dilation, (i + 1) * dilation);
+        expect(sums[4 + j]).toBeCloseTo(sum(run.map((row) => row[j])), 4);
+        expect(sums[4 + cols + j]).toBeCloseTo(sum(run.map((row) => row[j] ** 2)), 3);
+      }
     }
   });
 });

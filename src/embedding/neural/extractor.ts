@@ -44,20 +44,32 @@ export class ClipStatistics {
     private readonly arena: Arena,
     private readonly model: NeuralModel,
   ) {
-    this.sums = arena.matrix(1 + MOST_PIECES, layoutOf(model).width);
+    this.sums = arena.blankMatrix(1 + MOST_PIECES, layoutOf(model).width);
+    this.reset();
   }
 
   add({ statistics, speech }: Pass): void {
     const { arena, sums } = this;
-    const best = (from: number, to: number): number =>
-      Math.max(...speech.subarray(Math.max(0, from) * BLOCKS_PER_STEP, to * BLOCKS_PER_STEP));
-    for (const odds of speech) this.speechBlocks += 1 / (1 + Math.exp(-odds));
+    /** Per step, with one more at each end. */
+    const best: number[] = Array(statistics.rows + 2).fill(-Infinity);
+    for (let block = 0; block < speech.length; block++) {
+      const at = 1 + Math.floor(block / BLOCKS_PER_STEP);
+      best[at] = Math.max(best[at], speech[block]);
+      this.speechBlocks += 1 / (1 + Math.exp(-speech[block]));
+    }
     this.blocks += speech.length;
     const spoken: number[] = [];
     for (let step = 0; step < statistics.rows; step++) {
       // Music beside the speech is all but left out, and a clip that is barely speech still gets its vector.
-      addToRow(arena, sums, 0, statistics, step, best(step - 1, step + 2) > POSSIBLE ? 1 : 0.02);
-      if (best(step, step + 1) > 0) spoken.push(step);
+      addToRow(
+        arena,
+        sums,
+        0,
+        statistics,
+        step,
+        Math.max(best[step], best[step + 1], best[step + 2]) > POSSIBLE ? 1 : 0.02,
+      );
+      if (best[step + 1] > 0) spoken.push(step);
     }
     const count = Math.round(spoken.length / PIECE_STEPS);
     for (let piece = 0; piece < count; piece++) {

@@ -23,7 +23,7 @@ export interface ResidualBlock {
   layer: Dense;
 }
 
-/** A layer after the pooling. It runs once per clip, on inputs that differ too finely for 7 bits. */
+/** A last layer. Its whitening would magnify the rounding to 7 bits, so it has 16. */
 export interface Projection {
   weights: PackedRows;
   bias: Float32Array;
@@ -32,7 +32,9 @@ export interface Projection {
 /** Laid out for the kernels. */
 export interface NeuralModel extends Pick<NeuralSettings, 'filterbank' | 'timbreShare' | 'detected'> {
   layers: Dense[];
-  hidden: Projection;
+  /** Added to the pooled statistics, so that 7 bits hold what differs between them. */
+  offsets: Float32Array;
+  hidden: Dense;
   voice: Projection;
   timbre: { first: Dense; second: Dense; out: Projection };
   detector: { stem: Dense; blocks: ResidualBlock[]; out: Dense };
@@ -61,7 +63,8 @@ export function neuralModelOf(arena: Arena, file: ModelFile<NeuralSettings>): Ne
     timbreShare,
     detected,
     layers: Array.from({ length: layers }, (_, i) => dense(`layers.${i}`)),
-    hidden: projection('hidden'),
+    offsets: floats('offsets'),
+    hidden: dense('hidden'),
     voice: projection('voice'),
     timbre: { first: dense('timbre.first'), second: dense('timbre.second'), out: projection('timbre.out') },
     detector: {

@@ -1,7 +1,7 @@
 // The frame layers of the bundled network; `training/network.py` is their float twin. They run once over a stretch, and
 // leave statistics for each step of 0.24 s, which a clip or a window then pools.
 import { centreAndClamp, type Dense, dense, depthwise, sumMoments } from '../../numeric/layers.js';
-import { type Matrix, row, rowRange } from '../../numeric/matrix.js';
+import { type Matrix, rowRange } from '../../numeric/matrix.js';
 import { copy } from '../../numeric/signal.js';
 import { addToRow } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
@@ -10,6 +10,8 @@ import type { NeuralModel } from './model.js';
 import { type Layout, layoutOf } from './pooling.js';
 
 export const STEP_FRAMES = 12;
+/** Every layer has one row for two frames. */
+const STEP_PAIRS = STEP_FRAMES / 2;
 /** The detector answers every 80 ms. */
 export const BLOCKS_PER_STEP = 3;
 
@@ -36,12 +38,11 @@ const MARGIN = 4;
 const LIMITS = [-9, 8] as const;
 const GAIN = 1 / 3;
 /** Frames before and after. */
-const PADDING = [3, 4];
+const PADDING = 3;
 const NEVER = -20;
 
 function placesOf({ energies, speech }: Frames): number[] {
   const places: number[] = [];
-  // The layers take frames in pairs.
   const lastFrame = energies.rows - (energies.rows % 2) - 1;
   for (let i = 0, next = 0; i < speech.length; i++) {
     const last = Math.floor(Math.min(speech[i] + MARGIN, lastFrame) / STEP_FRAMES);
@@ -50,46 +51,63 @@ function placesOf({ energies, speech }: Frames): number[] {
   return places;
 }
 
-/** The rows of one step. The last step may be short. */
-function rowsOf(x: Matrix, step: number, perStep: number): Matrix {
-  return rowRange(x, step * perStep, Math.min(x.rows, (step + 1) * perStep));
+/** The frames of the steps from `from` up to `to`. The last step may be short. */
+function framesOf(x: Matrix, from: number, to: number): Matrix {
+  return rowRange(x, from * STEP_FRAMES, Math.min(x.rows, to * STEP_FRAMES));
 }
 
 /** The frames of the steps at these places, one after another. */
 function gather(arena: Arena, energies: Matrix, places: number[]): Matrix {
   const even = rowRange(energies, 0, energies.rows - (energies.rows % 2));
-  const steps = places.map((place) => rowsOf(even, place, STEP_FRAMES));
-  const out = arena.blankMatrix(STEP_FRAMES * (steps.length - 1) + steps[steps.length - 1].rows, energies.cols);
-  for (const [i, { data }] of steps.entries()) copy(arena, data, rowsOf(out, i, STEP_FRAMES).data);
+  const runs: Matrix[] = [];
+  for (let i = 0, first = 0; i < places.length; i++) {
+    if (places[i + 1] === places[i] + 1) continue;
+    runs.push(framesOf(even, places[first], places[i] + 1));
+    first = i + 1;
+  }
+  if (runs.length === 1) return runs[0];
+  const out = arena.blankMatrix(
+    runs.reduce((sum, { rows }) => sum + rows, 0),
+    energies.cols,
+  );
+  let at = 0;
+  for (const { data } of runs) {
+    copy(arena, data, out.data.subarray(at));
+    at += data.length;
+  }
   return out;
 }
 
 /** The frames less the mean of the steps around them, between the zeros that the layers use up. */
 function centred(arena: Arena, frames: Matrix, statistics: Matrix, layout: Layout, meanSteps: number): Matrix {
-  const padded = arena.matrix(PADDING[0] + frames.rows + PADDING[1], frames.cols);
-  const out = rowRange(padded, PADDING[0], PADDING[0] + frames.rows);
+  const padded = arena.matrix(frames.rows + 2 * PADDING, frames.cols);
+  const out = rowRange(padded, PADDING, PADDING + frames.rows);
   const sums = { ...statistics, data: statistics.data.subarray(layout.spectrum) };
   const [total, mean] = [arena.matrix(1, frames.cols), arena.matrix(1, frames.cols)];
-  for (let step = 0, from = 0, to = 0; step < statistics.rows; step++) {
-    const end = Math.min(statistics.rows, Math.max(meanSteps, step + Math.ceil(meanSteps / 2)));
+  const endOf = (step: number): number =>
+    Math.min(statistics.rows, Math.max(meanSteps, step + Math.ceil(meanSteps / 2)));
+  for (let step = 0, next = 1, from = 0, to = 0; step < statistics.rows; step = next++) {
+    const end = endOf(step);
+    // Near the ends, and in a short clip, many steps have the same mean.
+    while (next < statistics.rows && endOf(next) === end) next++;
     for (; to < end; to++) addToRow(arena, total, 0, sums, to);
     for (; from < end - meanSteps; from++) addToRow(arena, total, 0, sums, from, -1);
     addToRow(arena, mean, 0, total, 0, 1 / (Math.min(frames.rows, to * STEP_FRAMES) - from * STEP_FRAMES), 0);
-    centreAndClamp(arena, rowsOf(out, step, STEP_FRAMES), rowsOf(frames, step, STEP_FRAMES), mean.data, LIMITS, GAIN);
+    centreAndClamp(arena, framesOf(out, step, next), framesOf(frames, step, next), mean.data, LIMITS, GAIN);
   }
   return padded;
 }
 
-/** `x` has a few rows more than there are `frames`, enough to fill the last block. */
+/** `x` has a row more than there are `pairs` of frames, enough to fill the last block. */
 function detect(
   arena: Arena,
   { detector }: NeuralModel,
   x: Matrix,
-  frames: number,
+  pairs: number,
   out: Pick<Pass, 'speech' | 'overlap'>,
 ): void {
-  const stride = STEP_FRAMES / BLOCKS_PER_STEP;
-  const rows = Math.ceil(frames / stride);
+  const stride = STEP_PAIRS / BLOCKS_PER_STEP;
+  const rows = Math.ceil(pairs / stride);
   const blocks = dense(arena, arena.blankMatrix(rows, detector.stem.cols), x, detector.stem, { stride });
   for (const { taps, dilation, layer } of detector.blocks) {
     dense(arena, blocks, depthwise(arena, blocks, taps, dilation), layer, { residual: true });
@@ -107,31 +125,26 @@ export function runNetwork(arena: Arena, model: NeuralModel, stretch: Frames, op
   const all = placesOf(stretch);
   const places = options.choose?.(all) ?? all;
   const layout = layoutOf(model);
-  const statistics = arena.matrix(places.length, layout.width);
+  const statistics = arena.blankMatrix(places.length, layout.width);
   const [speech, overlap] = [0, 1].map(() => new Float32Array(BLOCKS_PER_STEP * places.length).fill(NEVER));
   arena.scope((scratch) => {
     const frames = gather(scratch, stretch.energies, places);
-    const pairs = frames.rows / 2;
-    const apply = (x: Matrix, layer: Dense, rows: number, stride = 1): Matrix =>
-      dense(scratch, scratch.blankMatrix(rows, layer.cols), x, layer, { stride });
-    const pool = (x: Matrix, at: number, perStep: number): void => {
-      for (const step of places.keys())
-        sumMoments(scratch, row(statistics, step).subarray(at), rowsOf(x, step, perStep));
-    };
-    for (const step of places.keys()) row(statistics, step)[layout.frames] = rowsOf(frames, step, STEP_FRAMES).rows;
-    pool(frames, layout.spectrum, STEP_FRAMES);
-    pool(
-      apply(apply(frames, model.timbre.first, pairs, 2), model.timbre.second, pairs),
-      layout.timbre,
-      STEP_FRAMES / 2,
-    );
+    const apply = (x: Matrix, layer: Dense, stride = 1): Matrix =>
+      dense(scratch, scratch.blankMatrix((x.rows - layer.depth / x.cols) / stride + 1, layer.cols), x, layer, {
+        stride,
+      });
+    for (let step = 0, at = layout.frames; step < places.length; step++, at += layout.width)
+      statistics.data.fill(Math.min(STEP_FRAMES, frames.rows - step * STEP_FRAMES), at, at + 4);
+    sumMoments(scratch, statistics, layout.spectrum, frames, STEP_FRAMES);
+    const timbre = apply(apply(frames, model.timbre.first, 2), model.timbre.second);
+    sumMoments(scratch, statistics, layout.timbre, timbre, STEP_PAIRS);
 
     let x = centred(scratch, frames, statistics, layout, options.meanSteps);
     for (const [i, layer] of model.layers.entries()) {
-      x = apply(x, layer, x.rows + 1 - layer.depth / x.cols);
-      if (i === model.detected) detect(scratch, model, x, frames.rows, { speech, overlap });
+      x = apply(x, layer, i === 0 ? 2 : 1);
+      if (i === model.detected) detect(scratch, model, x, frames.rows / 2, { speech, overlap });
     }
-    pool(x, layout.top, STEP_FRAMES);
+    sumMoments(scratch, statistics, layout.top, x, STEP_PAIRS);
   });
   return { places, statistics, speech, overlap };
 }

@@ -1,8 +1,8 @@
 // From sums over frames to embeddings. The sums of any steps add up to those of the clip or window that they make.
-import { addBias, toDeviations } from '../../numeric/layers.js';
-import { type Matrix, row } from '../../numeric/matrix.js';
+import { addBias, dense, toDeviations } from '../../numeric/layers.js';
+import type { Matrix } from '../../numeric/matrix.js';
 import { dotRows } from '../../numeric/quantised.js';
-import { addScaled, normaliseRows, scale } from '../../numeric/vector.js';
+import { addToRow, normaliseRows } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
 import type { NeuralModel, Projection } from './model.js';
 
@@ -11,7 +11,7 @@ export interface Layout {
   top: number;
   timbre: number;
   spectrum: number;
-  /** One value: the number of frames. */
+  /** The number of frames, four times over to fill a vector. */
   frames: number;
   width: number;
 }
@@ -25,33 +25,35 @@ export function layoutOf({ layers, timbre, filterbank }: NeuralModel): Layout {
 
 export const dimensionOf = ({ voice, timbre }: NeuralModel): number => voice.bias.length + timbre.out.bias.length;
 
-/** Per row of `statistics`, the means and deviations of the top layer. */
-function voiceInputs(arena: Arena, statistics: Matrix, layout: Layout): Matrix {
-  const out = arena.matrix(statistics.rows, layout.timbre - layout.top);
-  for (let i = 0; i < out.rows; i++) {
-    const sums = row(statistics, i);
-    addScaled(arena, row(out, i), sums.subarray(layout.top), 1 / sums[layout.frames], 0);
-    toDeviations(arena, row(out, i), true, 1e-4);
-  }
+/** Per row of `statistics`, the means and deviations of the top layer, less their usual values. */
+function voiceInputs(arena: Arena, statistics: Matrix, layout: Layout, { offsets }: NeuralModel): Matrix {
+  const out = meansOf(arena, statistics, layout, layout.top, offsets.length);
+  toDeviations(arena, out, offsets.length / 2, true, 1e-4);
+  addBias(arena, out, offsets);
   return out;
 }
 
-/** Per row, the means and root mean squares of the timbre layer, which has a row for two frames, and the mean spectrum. */
+/** Per row, the means and root mean squares of the timbre layer, and the mean spectrum. */
 function timbreInputs(arena: Arena, statistics: Matrix, layout: Layout): Matrix {
   const moments = layout.spectrum - layout.timbre;
-  const out = arena.matrix(statistics.rows, moments + (layout.frames - layout.spectrum) / 2);
-  for (let i = 0; i < out.rows; i++) {
-    const [sums, own] = [row(statistics, i), row(out, i).subarray(0, moments)];
-    addScaled(arena, row(out, i), sums.subarray(layout.timbre), 1 / sums[layout.frames], 0);
-    scale(arena, own, 2);
-    toDeviations(arena, own, false, 1e-6);
-  }
+  const out = meansOf(arena, statistics, layout, layout.timbre, moments + (layout.frames - layout.spectrum) / 2);
+  toDeviations(arena, out, moments / 2, false, 1e-6);
   return out;
 }
 
-function project(arena: Arena, x: Matrix, { weights, bias }: Projection, least?: number): Matrix {
+/** Some columns, per pair of frames. The model's weights allow for the spectrum, which is doubled by that. */
+function meansOf(arena: Arena, statistics: Matrix, { width, frames }: Layout, from: number, cols: number): Matrix {
+  const out = arena.matrix(statistics.rows, cols);
+  const sums = { ...statistics, data: statistics.data.subarray(from) };
+  for (let i = 0; i < out.rows; i++) addToRow(arena, out, i, sums, i, 2 / statistics.data[i * width + frames]);
+  return out;
+}
+
+/** Unit rows. */
+function project(arena: Arena, x: Matrix, { weights, bias }: Projection): Matrix {
   const out = dotRows(arena, x, weights);
-  addBias(arena, out, bias, least);
+  addBias(arena, out, bias);
+  normaliseRows(arena, out);
   return out;
 }
 
@@ -60,13 +62,14 @@ export function embedStatistics(arena: Arena, model: NeuralModel, statistics: Ma
   const out = arena.matrix(statistics.rows, dimensionOf(model));
   arena.scope((scratch) => {
     const layout = layoutOf(model);
-    const hidden = project(scratch, voiceInputs(scratch, statistics, layout), model.hidden, 0);
+    const hidden = scratch.blankMatrix(out.rows, model.hidden.cols);
+    dense(scratch, hidden, voiceInputs(scratch, statistics, layout, model), model.hidden);
     const voices = project(scratch, hidden, model.voice);
     const timbres = project(scratch, timbreInputs(scratch, statistics, layout), model.timbre.out);
-    for (const part of [voices, timbres]) normaliseRows(scratch, part);
+    const afterVoice = { ...out, data: out.data.subarray(voices.cols) };
     for (let i = 0; i < out.rows; i++) {
-      addScaled(scratch, row(out, i).subarray(0, voices.cols), row(voices, i), Math.sqrt(1 - model.timbreShare), 0);
-      addScaled(scratch, row(out, i).subarray(voices.cols), row(timbres, i), Math.sqrt(model.timbreShare), 0);
+      addToRow(scratch, out, i, voices, i, Math.sqrt(1 - model.timbreShare));
+      addToRow(scratch, afterVoice, i, timbres, i, Math.sqrt(model.timbreShare));
     }
   });
   return out;
