@@ -1,6 +1,6 @@
 import { deinterleave, type SampleCoding } from '../numeric/pcm.js';
 import type { Arena } from '../runtime/arena.js';
-import { type AudioBlock, BLOCK_SAMPLES, blockOf, checkDuration, checkLayout, createPlanes } from './block.js';
+import { type AudioBlock, BLOCK_SAMPLES, blockOf, checkDuration, checkLayout } from './block.js';
 import type { AudioFile } from './file.js';
 
 /** Where a container keeps its samples. `end` may lie past the end of a file that was cut off. */
@@ -46,7 +46,7 @@ export function* pcmBlocks(
   checkDuration(total / sampleRate);
   const most = Math.min(total, Math.ceil(BLOCK_SAMPLES / channels));
   const bytes = arena.u8(most * frameBytes);
-  const planes = createPlanes(arena, channels, most);
+  const planes = Array.from({ length: channels }, () => arena.blankMatrix(1, most).data);
   const stored = inArena(arena, coding);
   for (let done = 0; done < total; done += most) {
     const wanted = bytes.subarray(0, Math.min(most, total - done) * frameBytes);

@@ -5,6 +5,7 @@ import { version } from '../runtime/package.js';
 import { addAudit } from './audit.js';
 import { addCluster } from './cluster.js';
 import { addCompare } from './compare.js';
+import { useWideVectors } from './compiler.js';
 import { addDemo } from './demo.js';
 import { addDiarize } from './diarize.js';
 import { addEmbed } from './embed.js';
@@ -44,6 +45,7 @@ function exitStatus(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
+useWideVectors();
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = exitStatus(error);
 });

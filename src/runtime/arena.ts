@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { instantiateSync } from '@assemblyscript/loader';
 import type * as Exports from '../../build/kernels.js';
 import { Heap, type Span } from './heap.js';
-import { packageFile } from './package.js';
+import { kernelModules } from './modules.js';
 import { needingResources } from './trouble.js';
 
 /** Dense and row-major. Kernels need `data` to come from an arena. */
@@ -26,18 +25,9 @@ interface ViewType<T> {
   BYTES_PER_ELEMENT: number;
 }
 
-let compiled: WebAssembly.Module[] | undefined;
-
-/** All the kernels, and faster twins of some where the runtime has relaxed SIMD. */
-function compile(): WebAssembly.Module[] {
-  const [all, relaxed] = ['kernels', 'relaxed'].map((name) => readFileSync(packageFile(`build/${name}.wasm`)));
-  return (WebAssembly.validate(relaxed) ? [all, relaxed] : [all]).map((bytes) => new WebAssembly.Module(bytes));
-}
-
 export function createRuntime(): Runtime {
-  compiled ??= compile();
   const memory = needingResources(() => new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: true }));
-  return { modules: compiled, memory };
+  return { modules: kernelModules(), memory };
 }
 
 /**

@@ -28,7 +28,7 @@ export interface Session<Output> {
   /** For a longer clip, during which other clips of the same file may come and go. */
   createCollector(arena: Arena): Collector<Output>;
   backlog: Backlog;
-  /** Buffers for the longest window that no clip is using. Clearing a new one would cost more than a short clip. */
+  /** Buffers for the longest window that no clip is using. */
   spare: Float32Array[];
   heartbeat(): void;
 }
@@ -75,7 +75,7 @@ export class ClipReader<Output> {
     this.buffer =
       to - from < LONGEST_WINDOW
         ? this.arena.f32(to - from)
-        : (session.spare.pop() ?? session.arena.f32(LONGEST_WINDOW));
+        : (session.spare.pop() ?? session.arena.blankMatrix(1, LONGEST_WINDOW).data);
     this.position = from;
     const { hop } = session.filterbank;
     const size = Math.max(1, Math.round(((session.segment ?? Infinity) * SAMPLE_RATE) / hop));
