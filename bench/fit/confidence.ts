@@ -2,12 +2,14 @@
 import { CONFIDENCE } from '#dist/clustering/confidence.js';
 import { Random } from '#dist/random.js';
 import type { Engine } from '#dist/runtime/engine.js';
-import { rightClips, SHAPES } from '../accuracy/draws.js';
+import { atMost, bySpeaker, rightClips, SHAPES, sample } from '../accuracy/draws.js';
 import type { Example } from '../accuracy/logistic.js';
 import { group, type Item, type VectorSet } from '../accuracy/sets.js';
 
 const NAMES = Object.keys(CONFIDENCE);
-const WHOLE_WEIGHT = 6;
+const WHOLE_WEIGHT = 4;
+/** Small draws have few clips, so there are many of them. */
+const SMALL_DRAWS = 12;
 
 export async function examplesOf(engine: Engine, set: VectorSet, items: Item[] = set.items): Promise<Example[]> {
   const { labels, evidence = [] } = await group(engine, { ...set, items }, { explain: true });
@@ -25,6 +27,11 @@ export async function allExamplesOf(engine: Engine, variants: readonly VectorSet
     for (const [, draw] of Object.values(SHAPES)) {
       if (set === variants[0]) examples.push(await examplesOf(engine, set, draw(new Random(0), set.items)));
     }
+  }
+  for (let seed = 1; seed <= SMALL_DRAWS; seed++) {
+    const random = new Random(seed);
+    const speakers = sample(random, bySpeaker(variants[0].items), 2 + (seed % 6));
+    examples.push(await examplesOf(engine, variants[0], atMost(random, speakers.flat(), 10)));
   }
   return examples.flat();
 }

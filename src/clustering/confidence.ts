@@ -24,8 +24,6 @@ export const CONFIDENCE = {
   reliability: -1.96,
   crowding: -5.64,
   contested: -1.76,
-  clarity: -0.617,
-  meanReliability: 2.85,
   support: 0.868,
 };
 export type Weights = typeof CONFIDENCE;
@@ -123,7 +121,6 @@ export function gatherEvidence(
       labels.reduce((sum, _, i) => sum + value(i), 0) / labels.length;
     // How hard the whole collection is.
     const [crowding, contested] = [meanOf((i) => kin[labels[i]]), meanOf((i) => contests[i])];
-    const meanReliability = meanOf((i) => reliability[i]) ** 4;
     const evidenceOf = (i: number): Weights => {
       const group = labels[i];
       const lone = Number(sizes[group] === 1);
@@ -142,8 +139,6 @@ export function gatherEvidence(
         reliability: reliability[i],
         crowding,
         contested,
-        clarity: threshold.typical,
-        meanReliability,
         support: Math.log(Math.min(sizes[group], SUPPORTED)),
       };
     };

@@ -117,7 +117,7 @@ export async function clusterView(whole: Partition, selection: Selection, steady
     const whitening = whiteningOf(arena, points, labels, found, reliability);
     const share = centringOf(found, voices, TUNING.halfCentred, offset);
     await adapt(engine, whole.points, whole.points, { mean: found.mean, share, whitening });
-    removed = found.square * share * (2 - share);
+    removed = Math.max(0, (found.square * share * (2 - share) - offset) / (1 - offset));
     const threshold = fittedThreshold();
     if (round === 0) {
       // The groups so far were only to measure the collection by.
