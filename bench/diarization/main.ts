@@ -14,7 +14,7 @@ import { type Check, printChecks } from '../accuracy/checks.js';
 import { sample } from '../accuracy/draws.js';
 import { RATE } from '../accuracy/sets.js';
 import { mean } from '../corpus.js';
-import { COLLAR, meetingsOf } from './meetings.js';
+import { COLLAR, meetingsOf, turnsIn } from './meetings.js';
 import { type Conversation, castOf, conversations, episodes, SPLICED_SETS } from './splice.js';
 
 const text = { type: 'string' } as const;
@@ -22,8 +22,6 @@ const { shared = '../shared', music } = parseArgs({ options: { shared: text, mus
 const arena = Arena.create();
 const work = mkdtempSync(join(tmpdir(), 'voicesort-diarization-'));
 
-const turnsIn = (rows: ResultRow[], file: string): Turn[] =>
-  rows.flatMap(({ path, speaker, start = 0, end = 0 }) => (speaker && path === file ? { speaker, start, end } : []));
 const inCommon = (a: Omit<Turn, 'speaker'>, b: Turn): number =>
   Math.max(0, Math.min(a.end, b.end) - Math.max(a.start, b.start));
 const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import type { ResultRow } from '#dist/clip.js';
 import { groupBy } from '#dist/files/identity.js';
 import { readSpeakerRows } from '#dist/formats/read-results.js';
 import type { Turn } from '#dist/metrics/diarization.js';
@@ -15,3 +16,6 @@ export function meetingsOf(shared: string): { path: string; truth: Turn[] }[] {
     truth: own.map(({ speaker, start = 0, end = 0 }) => ({ speaker, start, end })),
   }));
 }
+
+export const turnsIn = (rows: ResultRow[], file: string): Turn[] =>
+  rows.flatMap(({ path, speaker, start = 0, end = 0 }) => (speaker && path === file ? { speaker, start, end } : []));

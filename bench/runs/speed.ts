@@ -53,6 +53,8 @@ const further = (): Record<string, string[]> => ({
   'Ten times the clips': ours(1, tenTimes(wav)),
   'Ten times the clips, two threads': ours(2, tenTimes(wav)),
   'One three-hour file, `--segment 10`': ours(1, threeHours(wav), '--segment', '10'),
+  'The same file, `diarize`': ours(1, threeHours(wav)).with(2, 'diarize'),
+  'The same on two threads': ours(2, threeHours(wav)).with(2, 'diarize'),
 });
 const commands: Record<string, string[]> = quick ? headline : { ...headline, ...further() };
 if (rounds === 0) process.exit();
@@ -70,6 +72,7 @@ const COMPARISONS: [title: string, over: string, under: string, time?: 'wall'][]
   ['Speed of `--method eigenvoice` against Python', 'Python eigenvoice', '`--method eigenvoice`'],
   ['Speed of two threads against one, wall time', 'Default', 'Two threads', 'wall'],
   ['The same on ten times the clips', 'Ten times the clips', 'Ten times the clips, two threads', 'wall'],
+  ['Time for `diarize` against `cluster`', 'The same file, `diarize`', 'One three-hour file, `--segment 10`'],
   ['Time for FLAC against 16 kHz WAV', 'FLAC', 'Default'],
   ['Time for 44.1 kHz stereo against 16 kHz WAV', '44.1 kHz stereo WAV', 'Default'],
 ];

@@ -5,7 +5,7 @@ import { transcriptOf } from '../formats/carried.js';
 import type { Assigned } from '../inputs/results.js';
 
 /** Seconds kept from another speaker's turn, since a boundary is seldom exact. */
-const GUARD = 0.2;
+const GUARD = 0.45;
 /** Turns that overlap by no more than this only touch. */
 const ROUNDING = 0.011;
 /** A turn with more seconds of `overlap` than the other turns explain has a second voice at an unknown place. */

@@ -5,7 +5,7 @@ import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { defineTask } from '../runtime/task.js';
 import { DIARIZATION, type DiarizationSettings } from './settings.js';
-import { type Bounds, findLocalSpeakers } from './speakers.js';
+import { type Bounds, contrastAt, findLocalSpeakers, normalised } from './speakers.js';
 import { joinSteps, type Steps } from './steps.js';
 import { type Turn, turnsOf } from './turns.js';
 
@@ -31,8 +31,9 @@ export function diarizeSteps(
   const rows = steps.starts.length;
   if (rows === 0) return [];
   const embeddings = { rows, cols: steps.embeddings.length / rows, data: steps.embeddings };
-  const { labels, posteriors } = findLocalSpeakers(arena, steps, embeddings, bounds, settings);
-  const turns = turnsOf(steps, labels, settings);
+  const points = normalised(arena, steps, embeddings);
+  const { labels, posteriors } = findLocalSpeakers(arena, steps, points, bounds, settings);
+  const turns = turnsOf(steps, labels, (step) => contrastAt(arena, points, step), settings);
   const speakers = Int32Array.from(turns, ({ speaker }) => speaker);
   renumber(speakers);
   const sums = arena.matrix(turns.length, embeddings.cols);

@@ -20,6 +20,8 @@ export const DIARIZATION = {
   /** A speaker's turn goes on through a pause up to this long, and gets this much more at each end. */
   pauseSeconds: 1.2,
   paddingSeconds: 0.08,
+  /** It ends at any pause whose two sides are this far apart, since a like voice may have taken over unnoticed. */
+  breakDistance: 1.2,
 };
 
 export type DiarizationSettings = typeof DIARIZATION;

@@ -25,9 +25,10 @@ const MOST_GROUPS = 20;
 const USUAL = { distance: 0.9, pairs: 8 };
 /** The more distant neighbours may have a change of speaker between them. */
 const CLOSEST = 0.75;
+const CONTRAST_STEPS = 8;
 
 /** The windows centred, and scaled so that they stray from their voice's mean by 1. */
-function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Matrix {
+export function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Matrix {
   const hasNeighbour = (step: number): boolean =>
     starts[step + WINDOW_STEPS] - starts[step] < (WINDOW_STEPS + 0.5) * STEP_SECONDS;
   const distances = Float64Array.from(
@@ -40,6 +41,16 @@ function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Matrix {
   centreRows(arena, points);
   scale(arena, points.data, Math.sqrt(2 / distance));
   return points;
+}
+
+/** The squared distance between the mean points before a step and from it on. */
+export function contrastAt(arena: Arena, points: Matrix, step: number): number {
+  return arena.scope((scratch) => {
+    const difference = scratch.matrix(1, points.cols);
+    const reach = Math.min(CONTRAST_STEPS, step, points.rows - step);
+    for (let k = -reach; k < reach; k++) addToRow(scratch, difference, 0, points, step + k, (k < 0 ? -1 : 1) / reach);
+    return dotOfRows(scratch, difference, 0, difference, 0);
+  });
 }
 
 /** Deals all the steps to the groups that have `fewest` of them, or half as many as the largest. */
@@ -68,16 +79,15 @@ function realign(
   });
 }
 
-/** Per step, its speaker. A recording with too little speech for `least` speakers gets fewer. */
+/** Per step of the `normalised` points, its speaker. A recording with too little speech for `least` speakers gets fewer. */
 export function findLocalSpeakers(
   arena: Arena,
   steps: Steps,
-  windows: Matrix,
+  points: Matrix,
   [least, most]: Bounds,
   settings: DiarizationSettings,
 ): Alignment {
   const { sharpness, distance: limit, chance } = settings;
-  const points = normalised(arena, steps, windows);
   const odds = (step: number): number => (followsPause(steps, step) ? settings.changeInPause : settings.change);
   const changes = steps.starts.map((_, step) => 1 / (1 + Math.exp(-odds(step))));
   const apart = (share: number): Merging => ({

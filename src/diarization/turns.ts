@@ -9,7 +9,7 @@ export interface Turn {
   /** Seconds in the file. */
   start: number;
   end: number;
-  /** Seconds of speech, and of another speaker's turn within this one. */
+  /** Seconds of speech, and of another voice within this turn, whether or not that has a turn. */
   speech: number;
   overlap: number;
   /** The steps that it touches. */
@@ -37,36 +37,45 @@ function smoothed(odds: Float32Array, times: Float64Array): Float32Array {
   });
 }
 
-/** Per block, the other speaker who is nearest in time where two speak, or else −1. */
+/** Two speak, but no other speaker is near enough to be the second. */
+const UNPLACED = -2;
+
+/** Per block, the other speaker who is nearest in time where two speak, or else −1 or `UNPLACED`. */
 function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Array): Int32Array {
   return first.map((own, block) => {
     if (own < 0 || excess[block] <= 0) return -1;
     for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
       for (const other of [block - k, block + k]) {
         if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
-          return excess[block] > AWAY_ODDS * Math.min(1, k * BLOCK_SECONDS) ? first[other] : -1;
+          return excess[block] > AWAY_ODDS * Math.min(1, k * BLOCK_SECONDS) ? first[other] : UNPLACED;
         }
       }
     }
-    return -1;
+    return UNPLACED;
   });
 }
 
-/** A turn goes on through a short pause, unless another speaker has the floor in it. */
-function joinBlocks(first: Int32Array, second: Int32Array, times: Float64Array, pause: number): Turn[] {
+/** A turn goes on through a pause that `bridges` allows, unless another speaker has the floor in it. */
+function joinBlocks(
+  first: Int32Array,
+  second: Int32Array,
+  times: Float64Array,
+  bridges: (pause: number, step: number) => boolean,
+): Turn[] {
   const turns: Turn[] = [];
   let open: Turn[] = [];
   for (const [block, time] of times.entries()) {
     if (first[block] < 0) continue;
     const speakers = second[block] < 0 ? [first[block]] : [first[block], second[block]];
     open = speakers.map((speaker) => {
-      let turn = open.find((other) => other.speaker === speaker && time - other.end <= pause);
+      let turn = open.find((other) => other.speaker === speaker && bridges(time - other.end, stepOf(block)));
       if (!turn) {
         turn = { speaker, start: time, end: time, speech: 0, overlap: 0, steps: { from: stepOf(block), to: 0 } };
         turns.push(turn);
       }
       turn.end = time + BLOCK_SECONDS;
       turn.speech += BLOCK_SECONDS;
+      if (second[block] === UNPLACED) turn.overlap += BLOCK_SECONDS;
       turn.steps.to = stepOf(block) + 1;
       return turn;
     });
@@ -91,8 +100,13 @@ function pad(turns: Turn[], padding: number): void {
   if (last) last.end += padding;
 }
 
-/** In order of their starts. `labels` has the speaker of each step. */
-export function turnsOf(steps: Steps, labels: Int32Array, settings: DiarizationSettings): Turn[] {
+/** In order of their starts. `labels` has the speaker of each step, and `contrastAt` how much the voice changes there. */
+export function turnsOf(
+  steps: Steps,
+  labels: Int32Array,
+  contrastAt: (step: number) => number,
+  settings: DiarizationSettings,
+): Turn[] {
   const times = Float64Array.from(
     steps.speech,
     (_, block) => steps.starts[stepOf(block)] + (block % BLOCKS_PER_STEP) * BLOCK_SECONDS,
@@ -104,7 +118,9 @@ export function turnsOf(steps: Steps, labels: Int32Array, settings: DiarizationS
     times,
     overlap.map((odds) => odds - settings.overlap),
   );
-  const turns = joinBlocks(first, second, times, settings.pauseSeconds).filter(
+  const bridges = (pause: number, step: number): boolean =>
+    pause < SHORTEST_SECONDS || (pause <= settings.pauseSeconds && contrastAt(step) < settings.breakDistance);
+  const turns = joinBlocks(first, second, times, bridges).filter(
     (turn) => turn.speech >= SHORTEST_SECONDS * (labels[turn.steps.from] === turn.speaker ? 1 : 2),
   );
   pad(turns, settings.paddingSeconds);

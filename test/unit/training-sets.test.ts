@@ -41,12 +41,12 @@ test('solo spans are exactly the times of a turn that are not near another voice
       rows.filter(({ speaker }) => speaker === 'A'),
       rows,
     );
-    for (let time = 0.05; time < 30; time += 0.1) {
+    for (let time = 0.03; time < 30; time += 0.1) {
       for (const channel of [undefined, 1, 2]) {
         const near = (row, guard) => row.start - guard < time && time < row.end + guard;
         const own = rows.some((row) => row.speaker === 'A' && row.channel === channel && near(row, 0));
         const other = rows.some(
-          (row) => row.speaker !== 'A' && (!channel || (row.channel ?? channel) === channel) && near(row, 0.2),
+          (row) => row.speaker !== 'A' && (!channel || (row.channel ?? channel) === channel) && near(row, 0.45),
         );
         expect(spans.filter((span) => span.row.channel === channel && near(span, 0))).toHaveLength(
           Number(own && !other),
