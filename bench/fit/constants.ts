@@ -39,7 +39,6 @@ const RANGES: Record<string, [least: number, most: number]> = {
   firstCentring: [0.5, 0.95],
   halfCentred: [3, 14],
   steadyHalfCentred: [6, 30],
-  leastOfOne: [0.3, 0.8],
   distinct: [0.4, 1],
   oneVoice: [0.15, 0.4],
   perColumn: [0.2, 0.6],
@@ -60,6 +59,7 @@ const CALIBRATION_RANGES: Record<keyof ClusteringCalibration, [number, number]> 
   steady: [0.7, 1.4],
   brevity: [0.02, 2],
   unshared: [0.4, 0.85],
+  leastOfOne: [0.2, 0.6],
 };
 /** A move, as a share of the logarithm's range. */
 const MOVE = 0.14;
@@ -90,10 +90,8 @@ export const constantsOf = (setting: Setting): Setting =>
   Object.fromEntries(Object.keys(RANGES).map((key) => [key, setting[key]]));
 
 export function calibrationOf(setting: Setting, model: string): ClusteringCalibration & Setting {
-  const [share, chance, steady, brevity, unshared] = Object.keys(CALIBRATION_RANGES).map(
-    (field) => setting[`${model}:${field}`],
-  );
-  return { share, chance, steady, brevity, unshared };
+  const fields = Object.keys(CALIBRATION_RANGES).map((field) => [field, setting[`${model}:${field}`]]);
+  return Object.fromEntries(fields);
 }
 
 /** Changes the constants of this process, and returns the set with the setting's calibration. */

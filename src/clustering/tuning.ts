@@ -19,6 +19,7 @@ export const UNCALIBRATED: ClusteringCalibration = {
   steady: 0.939,
   brevity: 0.1,
   unshared: 0.55,
+  leastOfOne: 0.35,
 };
 
 export const TUNING = {
@@ -58,8 +59,6 @@ export const TUNING = {
   steadyHalfCentred: 14,
   /** The share of the mean's squared length that a channel's offset leaves. */
   leastKept: 0.05,
-  /** One voice's long clips are on average at least this share as alike as the surest groups. */
-  leastOfOne: 0.58,
   /** The least variance between voices, against their mean's squared length. */
   distinct: 0.723,
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */

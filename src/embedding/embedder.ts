@@ -12,6 +12,8 @@ export interface ClusteringCalibration {
   brevity: number;
   /** Long clips in the surest groups are this alike, unless they share a channel. */
   unshared: number;
+  /** All of one voice's long clips are on average at least this alike. */
+  leastOfOne: number;
 }
 
 /** The weights of logistic regressions, which bench/accuracy/scoring.ts fits. search/ and audit/ make the features. */
