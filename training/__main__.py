@@ -44,14 +44,12 @@ def main() -> None:
     train_detector(student, corpus, options.detector_steps, options.work / "detector.pt")
     cropper = Cropper(corpus, np.random.default_rng(0))
     copies = band_limited_copies(options.shared / "corpora/train")
-    whitenings = (
-        fit_whitening(student, Pairs(cropper, STUDENT), copies),
-        fit_whitening(timbre, Pairs(cropper, TIMBRE), copies),
-    )
+    sources = Pairs(cropper, STUDENT), Pairs(cropper, TIMBRE)
+    whitenings = fit_whitening(student, sources[0], copies), fit_whitening(timbre, sources[1], copies)
 
     card_file = Path("models/neural.json")
     card = json.loads(card_file.read_text())
-    card["id"] = export(student, timbre, whitenings, card_file.parent / card["file"])
+    card["id"] = export(student, timbre, whitenings, sources, card_file.parent / card["file"])
     card_file.write_text(json.dumps(card, indent=2) + "\n")
     write_probe(student, timbre, whitenings, Path("test/support/float-network.json"))
 

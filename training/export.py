@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,28 +14,32 @@ from torch import Tensor, nn
 from . import features, network
 from .features import BANDS
 from .network import Block, Student, Timbre
-from .whitening import Whitening
+from .pairs import Pairs
+from .rounding import equalise, inputs_of, rounded
+from .whitening import BATCHES, Whitening
 
 TIMBRE_SHARE = 0.3
 Tensors = dict[str, NDArray[np.generic]]
 
 
-def _rounded(name: str, weights: Tensor, bias: Tensor, scales: Tensor, dtype: torch.dtype) -> Tensors:
-    scales = scales.clamp_min(1e-12)
+def _stored(name: str, weights: Tensor, bias: Tensor, scales: Tensor, dtype: torch.dtype) -> Tensors:
     tensors = {"weights": (weights / scales[:, None]).round().to(dtype), "scales": scales, "bias": bias}
     return {f"{name}.{key}": value.detach().contiguous().numpy() for key, value in tensors.items()}
 
 
-def _dense(name: str, weights: Tensor, bias: Tensor) -> Tensors:
-    """Int8, with a multiple of 16 outputs."""
+def _dense(name: str, weights: Tensor, bias: Tensor, inputs: Tensor | None = None) -> Tensors:
+    """Int8, with a multiple of 16 outputs. With a sample of its `inputs`, it is rounded to suit them."""
     missing = -len(bias) % 16
     weights, bias = nn.functional.pad(weights, (0, 0, 0, missing)), nn.functional.pad(bias, (0, missing))
-    return _rounded(name, weights, bias, weights.abs().amax(1) / 127, torch.int8)
+    scales = weights.abs().amax(1, keepdim=True).clamp_min(1e-9) / 127
+    if inputs is not None:
+        weights = scales * rounded(weights / scales, inputs)
+    return _stored(name, weights, bias, scales[:, 0], torch.int8)
 
 
 def _projection(name: str, weights: Tensor, bias: Tensor) -> Tensors:
     """Int16, with each row's length just under 2¹⁵."""
-    return _rounded(name, weights, bias, weights.norm(dim=1) / 32700, torch.int16)
+    return _stored(name, weights, bias, weights.norm(dim=1) / 32700, torch.int16)
 
 
 def _blocks(name: str, blocks: nn.Sequential) -> Tensors:
@@ -52,16 +57,18 @@ def _on_energies(weights: Tensor, bias: Tensor, columns: int, times: int = 1) ->
     return torch.cat([weights[:, :-columns], scaled / times], 1), bias - network.CENTRE * scaled.sum(1)
 
 
-def _student(model: Student, whitening: Whitening) -> Tensors:
+def _student(model: Student, whitening: Whitening, crops: Sequence[Tensor]) -> Tensors:
+    equalise(model, crops)
+    inputs = inputs_of(model, crops)
     gain = network.POOLED_GAIN
     layers: Tensors = {}
     for i, layer in enumerate(model.layers):
         assert isinstance(layer, nn.Linear)
-        layers |= _dense(f"layers.{i}", layer.weight, layer.bias)
+        layers |= _dense(f"layers.{i}", layer.weight, layer.bias, inputs[i])
     return (
         layers
         | {"offsets": -model.centre.numpy()}
-        | _dense("hidden", gain * model.hidden.weight, model.hidden.bias)
+        | _dense("hidden", gain * model.hidden.weight, model.hidden.bias, inputs[-1])
         | _projection("voice", *whitening.after(model.voice.weight / gain, model.voice.bias / gain))
         | _dense("detector.stem", model.detector_stem.weight, model.detector_stem.bias)
         | _blocks("detector.blocks", model.detector_blocks)
@@ -69,18 +76,23 @@ def _student(model: Student, whitening: Whitening) -> Tensors:
     )
 
 
-def _timbre(model: Timbre, whitening: Whitening) -> Tensors:
+def _timbre(model: Timbre, whitening: Whitening, crops: Sequence[Tensor]) -> Tensors:
+    energies = torch.cat([network.paired(frames).flatten(0, 1)[::8] for frames in crops])
+    first = _on_energies(model.first.weight, model.first.bias, 2 * BANDS)
     return (
-        _dense("timbre.first", *_on_energies(model.first.weight, model.first.bias, 2 * BANDS))
-        | _dense("timbre.second", model.second.weight, model.second.bias)
+        _dense("timbre.first", *first, energies)
+        | _dense("timbre.second", model.second.weight, model.second.bias, nn.functional.linear(energies, *first).relu())
         | _projection("timbre.out", *whitening.after(*_on_energies(model.out.weight, model.out.bias, BANDS, 2)))
     )
 
 
 @torch.no_grad()
-def export(student: Student, model: Timbre, whitenings: tuple[Whitening, Whitening], path: Path) -> str:
-    """Returns the model's id."""
-    tensors = _student(student, whitenings[0]) | _timbre(model, whitenings[1])
+def export(
+    student: Student, model: Timbre, whitenings: tuple[Whitening, Whitening], sources: Sequence[Pairs], path: Path
+) -> str:
+    """Returns the model's id. Like `whitenings`, `sources` has one for each network."""
+    crops = [[pairs.draw()[0] for _ in range(BATCHES)] for pairs in sources]
+    tensors = _student(student, whitenings[0], crops[0]) | _timbre(model, whitenings[1], crops[1])
     filterbank = {
         "windowMs": 1000 * features.WINDOW // features.RATE,
         "hopMs": 1000 * features.HOP // features.RATE,

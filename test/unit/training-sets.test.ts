@@ -124,7 +124,7 @@ describe('a diarization', () => {
       turn('A', 20, 30, { overlap: 2 }),
     ];
     const { files } = await exportClips(rows, folderWith()('out'), { threads, minConfidence: 0.5 });
-    expect(times(files)).toEqual([['A', 2.8, 7.9]]);
+    expect(times(files)).toEqual([['A', 3.05, 7.65]]);
   });
 
   test('takes lengths and a rate', async () => {

@@ -1,0 +1,59 @@
+"""Keeps the networks' outputs where they are when weights are rounded to 8 bits and inputs to 7."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from .network import DETECTED, SPANS, Student, moments, padded
+
+BALANCE = 0.62
+"""At 1 all of a layer's inputs get one size, and at 0 all its columns of weights do."""
+DAMPING = 2e-4
+
+
+def _windows(x: Tensor, span: int, stride: int = 1) -> Tensor:
+    return x.unfold(1, span, stride).transpose(2, 3).flatten(2).flatten(0, 1)
+
+
+def inputs_of(student: Student, crops: Sequence[Tensor]) -> list[Tensor]:
+    """Rows that go into each of the frame layers, and then into `hidden`."""
+    batches = []
+    for frames in crops:
+        *outputs, top = student.frames(frames)
+        rows = [_windows(x, span)[::4] for x, span in zip(outputs, SPANS[1:], strict=True)]
+        first = _windows(padded(frames), SPANS[0], 8)
+        batches.append([first, *rows, moments(top, about_mean=True) - student.centre])
+    return [torch.cat(rows) for rows in zip(*batches, strict=True)]
+
+
+@torch.no_grad()
+def equalise(student: Student, crops: Sequence[Tensor]) -> None:
+    """Scales each channel, and its weights in the next layer against it, as in SmoothQuant (Xiao et al., 2023).
+
+    A row of inputs is rounded on one scale, so a small channel with large weights would be mostly noise.
+    """
+    layers = [layer for layer in (*student.layers, student.hidden) if isinstance(layer, nn.Linear)]
+    for i, inputs in enumerate(inputs_of(student, crops)[1:]):
+        layer, readers = layers[i], [layers[i + 1], *([student.detector_stem] if i == DETECTED else [])]
+        sizes = inputs.view(-1, layer.out_features).pow(4).mean(0) ** 0.25
+        weights = readers[0].weight.view(-1, layer.out_features).norm(dim=0)
+        gains = weights ** (1 - BALANCE) / (sizes + 0.05 * sizes.mean()) ** BALANCE
+        gains /= gains.median()
+        layer.weight *= gains[:, None]
+        layer.bias *= gains
+        for reader in readers:
+            reader.weight.view(-1, layer.out_features).div_(gains)
+    student.centre.view(2, -1).mul_(gains)
+
+
+def rounded(weights: Tensor, inputs: Tensor) -> Tensor:
+    """Later columns make up for the error of earlier ones on these inputs, as in GPTQ (Frantar et al., 2023)."""
+    scatter = inputs.double().T @ inputs.double()
+    scatter += DAMPING * scatter.diagonal().mean() * torch.eye(len(scatter))
+    factor = torch.linalg.cholesky(torch.linalg.inv(scatter), upper=True)
+    left = weights.double()
+    for j in range(left.shape[1]):
+        error = left[:, j] - left[:, j].round().clamp(-127, 127)
+        left[:, j:] -= torch.outer(error / factor[j, j], factor[j, j:])
+    return left.round()
