@@ -40,8 +40,8 @@ def equalise(student: Student, crops: Sequence[Tensor]) -> None:
         weights = readers[0].weight.view(-1, layer.out_features).norm(dim=0)
         gains = weights ** (1 - BALANCE) / (sizes + 0.05 * sizes.mean()) ** BALANCE
         gains /= gains.median()
-        layer.weight *= gains[:, None]
-        layer.bias *= gains
+        layer.weight.mul_(gains[:, None])
+        layer.bias.mul_(gains)
         for reader in readers:
             reader.weight.view(-1, layer.out_features).div_(gains)
     student.centre.view(2, -1).mul_(gains)

@@ -117,7 +117,8 @@ export async function clusterView(whole: Partition, selection: Selection, steady
     const whitening = whiteningOf(arena, points, labels, found, reliability);
     const share = centringOf(found, voices, TUNING.halfCentred, offset);
     await adapt(engine, whole.points, whole.points, { mean: found.mean, share, whitening });
-    removed = Math.max(0, (found.square * share * (2 - share) - offset) / (1 - offset));
+    const channel = offset > TUNING.offsetError ? offset : 0;
+    removed = Math.max(0, (found.square * share * (2 - share) - channel) / (1 - channel));
     const threshold = fittedThreshold();
     if (round === 0) {
       // The groups so far were only to measure the collection by.

@@ -59,6 +59,8 @@ export const TUNING = {
   steadyHalfCentred: 14,
   /** The share of the mean's squared length that a channel's offset leaves. */
   leastKept: 0.05,
+  /** Shared words make the surest groups tight too, and can pass for an offset of this size. */
+  offsetError: 0.15,
   /** The least variance between voices, against their mean's squared length. */
   distinct: 0.723,
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */
