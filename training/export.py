@@ -18,7 +18,7 @@ from .pairs import Pairs
 from .rounding import equalise, inputs_of, rounded
 from .whitening import BATCHES, Whitening
 
-TIMBRE_SHARE = 0.3
+TIMBRE_SHARE = 0.36
 Tensors = dict[str, NDArray[np.generic]]
 
 

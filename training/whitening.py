@@ -15,8 +15,8 @@ from .features import log_mel
 from .pairs import Pairs
 
 BATCHES = 30
-WITHIN, TOTAL = 0.5, 0.6
-HARMLESS = 0.02
+WITHIN, TOTAL = 0.6, 0.75
+HARMLESS = 0.08
 """A variance between clips and their copies at which a direction keeps half of its own."""
 
 

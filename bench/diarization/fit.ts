@@ -19,6 +19,7 @@ import { conversations } from './splice.js';
 const STEPS: Partial<DiarizationSettings> = {
   distance: 0.04,
   chance: 0.5,
+  sameVoice: 0.04,
   groupSeconds: 3,
   sharpness: 3,
   change: 1,

@@ -8,8 +8,8 @@ import { addToRow } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 
 export interface Merging {
-  /** From the squared distance between two groups' means, and their sizes. */
-  cost(distance: number, a: number, b: number): number;
+  /** From the squared distance between two groups' means, their sizes, and the cosine of the means. */
+  cost(distance: number, a: number, b: number, cosine: number): number;
   /** Merging ends at this cost, or at this number of groups. */
   most?: number;
   fewest?: number;
@@ -30,8 +30,9 @@ export function mergeGroups(arena: Arena, points: Matrix, labels: Int32Array, me
       for (let i = 1; i < left.length; i++) {
         for (let j = 0; j < i; j++) {
           const [a, b] = [left[j], left[i]];
-          const ward = wardCost(sizes[a], data[a * count + a], sizes[b], data[b * count + b], data[a * count + b]);
-          const own = cost(ward * (1 / sizes[a] + 1 / sizes[b]), sizes[a], sizes[b]);
+          const [squareA, squareB, product] = [data[a * count + a], data[b * count + b], data[a * count + b]];
+          const distance = wardCost(sizes[a], squareA, sizes[b], squareB, product) * (1 / sizes[a] + 1 / sizes[b]);
+          const own = cost(distance, sizes[a], sizes[b], product / Math.sqrt(squareA * squareB));
           if (own < best.cost) best = { cost: own, a, b };
         }
       }

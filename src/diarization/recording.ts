@@ -1,5 +1,6 @@
 // One recording, from its steps to its turns.
-import { renumber } from '../clustering/members.js';
+import { identity, renumber } from '../clustering/members.js';
+import { unitRows } from '../clustering/rows.js';
 import { row } from '../numeric/matrix.js';
 import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
@@ -32,7 +33,8 @@ export function diarizeSteps(
   if (rows === 0) return [];
   const embeddings = { rows, cols: steps.embeddings.length / rows, data: steps.embeddings };
   const points = normalised(arena, steps, embeddings);
-  const { labels, posteriors } = findLocalSpeakers(arena, steps, points, bounds, settings);
+  const voices = unitRows(arena, embeddings, identity(rows), { from: 0, to: steps.voiceColumns });
+  const { labels, posteriors } = findLocalSpeakers(arena, steps, { points, voices }, bounds, settings);
   const turns = turnsOf(steps, labels, (step) => contrastAt(arena, points, step), settings);
   const speakers = Int32Array.from(turns, ({ speaker }) => speaker);
   renumber(speakers);

@@ -5,10 +5,12 @@ export const DIARIZATION = {
   distance: 0.35,
   /** Chance adds this much to the distance from a group of one window. */
   chance: 2,
+  /** Speakers whose voices, without the timbre, have this cosine are one person all the same. */
+  sameVoice: 0.72,
   /** The seconds of speech for each of the first groups. */
   groupSeconds: 8,
   /** Log-likelihood per half a unit of squared distance, for one window. Windows overlap, so it is far under the dimension. */
-  sharpness: 12,
+  sharpness: 16,
   /** The log-odds of a change of speaker from one step to the next, within speech and after a pause. */
   change: -4,
   changeInPause: -1,

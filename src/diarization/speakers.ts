@@ -26,6 +26,8 @@ const USUAL = { distance: 0.9, pairs: 8 };
 /** The more distant neighbours may have a change of speaker between them. */
 const CLOSEST = 0.75;
 const CONTRAST_STEPS = 8;
+/** The mean of this many windows is half voice and half chance. */
+const HALF_STEPS = 15;
 
 /** The windows centred, and scaled so that they stray from their voice's mean by 1. */
 export function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Matrix {
@@ -79,11 +81,21 @@ function realign(
   });
 }
 
-/** Per step of the `normalised` points, its speaker. A recording with too little speech for `least` speakers gets fewer. */
+/** Joins a person's sittings and manners, which can lie far apart among the points and still have nearly one voice. */
+function joinAlike(arena: Arena, voices: Matrix, labels: Int32Array, { sameVoice }: DiarizationSettings): void {
+  const shrinkage = (steps: number): number => Math.sqrt(steps / (steps + HALF_STEPS));
+  const cost: Merging['cost'] = (_, a, b, cosine) => -cosine / shrinkage(a) / shrinkage(b);
+  mergeGroups(arena, voices, labels, { cost, most: -sameVoice });
+}
+
+/**
+ * Per step of the `normalised` points, its speaker. `voices` has the windows without their timbre. A recording with too
+ * little speech for `least` speakers gets fewer.
+ */
 export function findLocalSpeakers(
   arena: Arena,
   steps: Steps,
-  points: Matrix,
+  { points, voices }: { points: Matrix; voices: Matrix },
   [least, most]: Bounds,
   settings: DiarizationSettings,
 ): Alignment {
@@ -118,6 +130,7 @@ export function findLocalSpeakers(
       mergeGroups(arena, points, alignment.labels, apart(share));
       alignment = realign(arena, points, alignment.labels, changes, sharpness, settings.fewestSeconds / STEP_SECONDS);
     }
+    joinAlike(arena, voices, alignment.labels, settings);
     const found = renumber(alignment.labels);
     if (found >= least && found <= most) return alignment;
     count = found < least ? least : most;

@@ -21,6 +21,8 @@ export interface Steps {
   overlap: Float32Array;
   /** Steps × the model's dimension, in unit rows. */
   embeddings: Float32Array;
+  /** So many of their first columns are the voice, and the rest the timbre. */
+  voiceColumns: number;
   /** See `topEvidence`. */
   top: number;
 }
@@ -55,6 +57,7 @@ function stepsOf(arena: Arena, model: NeuralModel, stretch: Stretch): Steps {
     speech: Float32Array.from(kept.flatMap((step) => blocksOf(speech, step))),
     overlap: Float32Array.from(kept.flatMap((step) => blocksOf(overlap, step))),
     embeddings: embedStatistics(arena, model, windows).data.slice(),
+    voiceColumns: model.voice.bias.length,
     top: topEvidence(arena, model.filterbank, stretch),
   };
 }
@@ -76,7 +79,7 @@ export const stepExtractor: ExtractorFactory<NeuralModel, Steps[]> = (arena, mod
 export function joinSteps(arena: Arena, stretches: readonly Steps[]): Steps {
   const parts = stretches.filter(({ starts }) => starts.length > 0).sort((a, b) => a.starts[0] - b.starts[0]);
   const join = <T extends Float32Array | Float64Array>(
-    field: Exclude<keyof Steps, 'top'>,
+    field: Exclude<keyof Steps, 'top' | 'voiceColumns'>,
     create: (length: number) => T,
   ): T => {
     const out = create(parts.reduce((sum, part) => sum + part[field].length, 0));
@@ -93,6 +96,7 @@ export function joinSteps(arena: Arena, stretches: readonly Steps[]): Steps {
     speech: join('speech', floats),
     overlap: join('overlap', floats),
     embeddings: join('embeddings', floats),
+    voiceColumns: parts[0]?.voiceColumns,
     top: parts.reduce((sum, { top }) => sum + top, 0),
   };
 }

@@ -18,6 +18,8 @@ export interface Turn {
 
 /** Shorter speech with a pause on both sides is a click or a breath. A second voice needs twice as long. */
 const SHORTEST_SECONDS = 0.2;
+/** What is left of a short pause at which a speaker's turn is broken, so that `export` does not join the two again. */
+const BREAK_SECONDS = 0.04;
 /** Blocks on each side over which the detector's log-odds are averaged. */
 const SMOOTHING = 1;
 /** The second voice of an overlap speaks alone within this time. */
@@ -84,7 +86,7 @@ function joinBlocks(
 }
 
 /** Widens the turns into the pauses around them, and measures their overlaps. They are in order of their starts. */
-function pad(turns: Turn[], padding: number): void {
+function pad(turns: Turn[], { paddingSeconds: padding, pauseSeconds }: DiarizationSettings): void {
   let last: Turn | undefined;
   for (const [i, turn] of turns.entries()) {
     for (let j = i + 1; turns[j]?.start < turn.end; j++) {
@@ -92,7 +94,9 @@ function pad(turns: Turn[], padding: number): void {
       turn.overlap += shared;
       turns[j].overlap += shared;
     }
-    const room = Math.min(padding, (turn.start - (last?.end ?? -Infinity)) / 2);
+    const pause = turn.start - (last?.end ?? -Infinity);
+    const isBreak = last?.speaker === turn.speaker && pause <= pauseSeconds;
+    const room = isBreak ? (pause - BREAK_SECONDS) / 2 : Math.min(padding, pause / 2);
     if (room > 0) turn.start -= room;
     if (room > 0 && last) last.end += room;
     if (!last || turn.end > last.end) last = turn;
@@ -123,6 +127,6 @@ export function turnsOf(
   const turns = joinBlocks(first, second, times, bridges).filter(
     (turn) => turn.speech >= SHORTEST_SECONDS * (labels[turn.steps.from] === turn.speaker ? 1 : 2),
   );
-  pad(turns, settings.paddingSeconds);
+  pad(turns, settings);
   return turns;
 }
