@@ -17,7 +17,9 @@ import { conversations } from './splice.js';
 
 /** The step by which each is tried up and down. */
 const STEPS: Partial<DiarizationSettings> = {
-  distance: 0.04,
+  spread: 0.3,
+  leastDistance: 0.03,
+  mostDistance: 0.05,
   chance: 0.5,
   sameVoice: 0.04,
   groupSeconds: 3,

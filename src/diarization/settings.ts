@@ -1,16 +1,21 @@
 // One setting for every recording. `npm run fit:diarization` searches these on spliced conversations and meetings.
 
 export const DIARIZATION = {
-  /** Groups are two speakers from this squared distance on, in units of how far a voice's windows stray from its mean. */
-  distance: 0.35,
+  /**
+   * Groups are two speakers from a squared distance of `spread` times the variance between all groups, within these
+   * bounds. The unit is how far a voice's windows stray from its mean.
+   */
+  spread: 1.3,
+  leastDistance: 0.15,
+  mostDistance: 0.45,
   /** Chance adds this much to the distance from a group of one window. */
   chance: 2,
   /** Speakers whose voices, without the timbre, have this cosine are one person all the same. */
-  sameVoice: 0.72,
+  sameVoice: 0.7,
   /** The seconds of speech for each of the first groups. */
   groupSeconds: 8,
   /** Log-likelihood per half a unit of squared distance, for one window. Windows overlap, so it is far under the dimension. */
-  sharpness: 16,
+  sharpness: 20,
   /** The log-odds of a change of speaker from one step to the next, within speech and after a pause. */
   change: -4,
   changeInPause: -1,

@@ -81,6 +81,19 @@ function realign(
   });
 }
 
+/**
+ * The squared distance from which groups are two speakers. It follows the variance between the groups, since people who
+ * share a room and a microphone all lie close together. Renumbers `labels`.
+ */
+function limitOf(arena: Arena, points: Matrix, labels: Int32Array, settings: DiarizationSettings): number {
+  const sums = sumsOf(arena, points, labels, renumber(labels));
+  const between = sizesOf(labels).reduce(
+    (sum, size, group) => sum + dotOfRows(arena, sums, group, sums, group) / size - settings.chance * WINDOW_STEPS,
+    0,
+  );
+  return Math.max(settings.leastDistance, Math.min(settings.mostDistance, (settings.spread * between) / points.rows));
+}
+
 /** Joins a person's sittings and manners, which can lie far apart among the points and still have nearly one voice. */
 function joinAlike(arena: Arena, voices: Matrix, labels: Int32Array, { sameVoice }: DiarizationSettings): void {
   const shrinkage = (steps: number): number => Math.sqrt(steps / (steps + HALF_STEPS));
@@ -99,12 +112,12 @@ export function findLocalSpeakers(
   [least, most]: Bounds,
   settings: DiarizationSettings,
 ): Alignment {
-  const { sharpness, distance: limit, chance } = settings;
+  const { sharpness, chance } = settings;
   const odds = (step: number): number => (followsPause(steps, step) ? settings.changeInPause : settings.change);
   const changes = steps.starts.map((_, step) => 1 / (1 + Math.exp(-odds(step))));
-  const apart = (share: number): Merging => ({
+  const apart = (limit: number): Merging => ({
     cost: (distance, a, b) => distance - chance * WINDOW_STEPS * (1 / a + 1 / b),
-    most: share * limit,
+    most: limit,
   });
 
   const first = new Int32Array(points.rows);
@@ -116,7 +129,8 @@ export function findLocalSpeakers(
     );
     const groups = kMeans(arena, part, count, new Random(0), { iterations: 6 });
     const { labels } = realign(arena, part, groups, changes.subarray(from), sharpness);
-    if (part.rows < points.rows) mergeGroups(arena, part, labels, { ...apart(0.5), fewest: 2 * least });
+    if (part.rows < points.rows)
+      mergeGroups(arena, part, labels, { ...apart(settings.leastDistance), fewest: 2 * least });
     first.set(
       (new Set(labels).size < least ? groups : labels).map((label) => from + label),
       from,
@@ -126,8 +140,9 @@ export function findLocalSpeakers(
   let count = least;
   if (least < most) {
     let alignment: Alignment = { labels: first.slice(), posteriors: new Float32Array(0) };
+    const limit = limitOf(arena, points, alignment.labels, settings);
     for (const share of [0.5, 1, 1, 1]) {
-      mergeGroups(arena, points, alignment.labels, apart(share));
+      mergeGroups(arena, points, alignment.labels, apart(share * limit));
       alignment = realign(arena, points, alignment.labels, changes, sharpness, settings.fewestSeconds / STEP_SECONDS);
     }
     joinAlike(arena, voices, alignment.labels, settings);
