@@ -6,7 +6,7 @@ import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { defineTask } from '../runtime/task.js';
 import { DIARIZATION, type DiarizationSettings } from './settings.js';
-import { type Bounds, contrastAt, findLocalSpeakers, normalised } from './speakers.js';
+import { type Bounds, contrastAt, findLocalSpeakers, limitOf, normalised } from './speakers.js';
 import { joinSteps, type Steps } from './steps.js';
 import { type Turn, turnsOf } from './turns.js';
 
@@ -35,7 +35,8 @@ export function diarizeSteps(
   const points = normalised(arena, steps, embeddings);
   const voices = unitRows(arena, embeddings, identity(rows), { from: 0, to: steps.voiceColumns });
   const { labels, posteriors } = findLocalSpeakers(arena, steps, { points, voices }, bounds, settings);
-  const turns = turnsOf(steps, labels, (step) => contrastAt(arena, points, step), settings);
+  const mayHideVoices = limitOf(arena, points, labels, settings) < settings.closeDistance;
+  const turns = turnsOf(steps, labels, (step) => (mayHideVoices ? contrastAt(arena, points, step) : 0), settings);
   const speakers = Int32Array.from(turns, ({ speaker }) => speaker);
   renumber(speakers);
   const sums = arena.matrix(turns.length, embeddings.cols);

@@ -27,7 +27,11 @@ export const DIARIZATION = {
   /** A speaker's turn goes on through a pause up to this long, and gets this much more at each end. */
   pauseSeconds: 1.2,
   paddingSeconds: 0.08,
-  /** It ends at any pause whose two sides are this far apart, since a like voice may have taken over unnoticed. */
+  /**
+   * Where speakers are told apart at under `closeDistance`, a like voice may take over unnoticed. There a turn also ends
+   * at any pause whose two sides are `breakDistance` apart.
+   */
+  closeDistance: 0.25,
   breakDistance: 1.2,
 };
 

@@ -85,7 +85,7 @@ function realign(
  * The squared distance from which groups are two speakers. It follows the variance between the groups, since people who
  * share a room and a microphone all lie close together. Renumbers `labels`.
  */
-function limitOf(arena: Arena, points: Matrix, labels: Int32Array, settings: DiarizationSettings): number {
+export function limitOf(arena: Arena, points: Matrix, labels: Int32Array, settings: DiarizationSettings): number {
   const sums = sumsOf(arena, points, labels, renumber(labels));
   const between = sizesOf(labels).reduce(
     (sum, size, group) => sum + dotOfRows(arena, sums, group, sums, group) / size - settings.chance * WINDOW_STEPS,

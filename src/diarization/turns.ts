@@ -26,6 +26,8 @@ const SMOOTHING = 1;
 const NEAR_SECONDS = 20;
 /** Most overlaps are at a change of speaker. A second or more away from one, they take these log-odds more. */
 const AWAY_ODDS = 3;
+/** There, so many more are enough to count a second voice that gets no turn. */
+const UNPLACED_ODDS = 1;
 
 const stepOf = (block: number): number => Math.floor(block / BLOCKS_PER_STEP);
 
@@ -46,14 +48,15 @@ const UNPLACED = -2;
 function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Array): Int32Array {
   return first.map((own, block) => {
     if (own < 0 || excess[block] <= 0) return -1;
+    const unplaced = excess[block] > UNPLACED_ODDS ? UNPLACED : -1;
     for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
       for (const other of [block - k, block + k]) {
         if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
-          return excess[block] > AWAY_ODDS * Math.min(1, k * BLOCK_SECONDS) ? first[other] : UNPLACED;
+          return excess[block] > AWAY_ODDS * Math.min(1, k * BLOCK_SECONDS) ? first[other] : unplaced;
         }
       }
     }
-    return UNPLACED;
+    return unplaced;
   });
 }
 
