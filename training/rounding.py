@@ -9,7 +9,7 @@ from .network import DETECTED, SPANS, Student, moments, padded
 
 BALANCE = 0.62
 """At 1 all of a layer's inputs get one size, and at 0 all its columns of weights do."""
-DAMPING = 2e-4
+DAMPING = 1e-3
 
 
 def _windows(x: Tensor, span: int, stride: int = 1) -> Tensor:
@@ -49,11 +49,12 @@ def equalise(student: Student, crops: Sequence[Tensor]) -> None:
 
 def rounded(weights: Tensor, inputs: Tensor) -> Tensor:
     """Later columns make up for the error of earlier ones on these inputs, as in GPTQ (Frantar et al., 2023)."""
-    scatter = inputs.double().T @ inputs.double()
+    order = inputs.square().sum(0).argsort(descending=True)
+    scatter = inputs[:, order].double().T @ inputs[:, order].double()
     scatter += DAMPING * scatter.diagonal().mean() * torch.eye(len(scatter))
     factor = torch.linalg.cholesky(torch.linalg.inv(scatter), upper=True)
-    left = weights.double()
+    left = weights[:, order].double()
     for j in range(left.shape[1]):
         error = left[:, j] - left[:, j].round().clamp(-127, 127)
         left[:, j:] -= torch.outer(error / factor[j, j], factor[j, j:])
-    return left.round()
+    return left.round()[:, order.argsort()]
