@@ -58,7 +58,7 @@ def _on_energies(weights: Tensor, bias: Tensor, columns: int, times: int = 1) ->
 
 
 def _student(model: Student, whitening: Whitening, crops: Sequence[Tensor]) -> Tensors:
-    equalise(model, crops)
+    equalise(model, whitening, crops)
     inputs = inputs_of(model, crops)
     gain = network.POOLED_GAIN
     layers: Tensors = {}
@@ -70,7 +70,7 @@ def _student(model: Student, whitening: Whitening, crops: Sequence[Tensor]) -> T
         | {"offsets": -model.centre.numpy()}
         | _dense("hidden", gain * model.hidden.weight, model.hidden.bias, inputs[-1])
         | _projection("voice", *whitening.after(model.voice.weight / gain, model.voice.bias / gain))
-        | _dense("detector.stem", model.detector_stem.weight, model.detector_stem.bias)
+        | _dense("detector.stem", model.detector_stem.weight, model.detector_stem.bias, inputs[network.DETECTED + 1])
         | _blocks("detector.blocks", model.detector_blocks)
         | _dense("detector.out", model.detector.weight, model.detector.bias)
     )

@@ -104,6 +104,9 @@ class Student(nn.Module):
         # Without the centring, a third of the hidden units die in the first steps.
         if torch.is_grad_enabled():
             self.centre.lerp_(statistics.detach().mean(0), 0.05)
+        return self.head(statistics)
+
+    def head(self, statistics: Tensor) -> Tensor:
         return torch.as_tensor(self.voice(self.hidden(POOLED_GAIN * (statistics - self.centre)).relu()) / POOLED_GAIN)
 
     def forward(self, frames: Tensor) -> Tensor:

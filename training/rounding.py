@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import normalize
 
-from .network import DETECTED, SPANS, Student, moments, padded
+from .network import DETECTED, SPANS, WIDTHS, Student, moments, padded
+from .whitening import Whitening
 
-BALANCE = 0.62
-"""At 1 all of a layer's inputs get one size, and at 0 all its columns of weights do."""
+BALANCE = 0.58
+"""At 1 all of a layer's inputs get one size, and at 0 they all have the same influence."""
 DAMPING = 1e-3
 
 
@@ -27,18 +29,32 @@ def inputs_of(student: Student, crops: Sequence[Tensor]) -> list[Tensor]:
     return [torch.cat(rows) for rows in zip(*batches, strict=True)]
 
 
+def _influences(student: Student, whitening: Whitening, crops: Sequence[Tensor]) -> list[Tensor]:
+    """Per layer, how far noise in each of its channels moves the embedding."""
+    torch.manual_seed(0)
+    batches = []
+    for frames in crops:
+        with torch.enable_grad():
+            *outputs, top = student.frames(frames.clone().requires_grad_())
+            statistics = moments(top, about_mean=True)
+            voices = normalize(whitening(student.head(statistics)))
+            slopes = torch.autograd.grad(voices, [*outputs, statistics], torch.randn_like(voices))
+        batches.append([slope.reshape(-1, width).square().sum(0) for slope, width in zip(slopes, WIDTHS, strict=True)])
+    return [torch.stack(squares).sum(0).sqrt() for squares in zip(*batches, strict=True)]
+
+
 @torch.no_grad()
-def equalise(student: Student, crops: Sequence[Tensor]) -> None:
+def equalise(student: Student, whitening: Whitening, crops: Sequence[Tensor]) -> None:
     """Scales each channel, and its weights in the next layer against it, as in SmoothQuant (Xiao et al., 2023).
 
-    A row of inputs is rounded on one scale, so a small channel with large weights would be mostly noise.
+    A row of inputs is rounded on one scale, so a small channel with much influence would be mostly noise.
     """
     layers = [layer for layer in (*student.layers, student.hidden) if isinstance(layer, nn.Linear)]
+    influences = _influences(student, whitening, crops)
     for i, inputs in enumerate(inputs_of(student, crops)[1:]):
         layer, readers = layers[i], [layers[i + 1], *([student.detector_stem] if i == DETECTED else [])]
         sizes = inputs.view(-1, layer.out_features).pow(4).mean(0) ** 0.25
-        weights = readers[0].weight.view(-1, layer.out_features).norm(dim=0)
-        gains = weights ** (1 - BALANCE) / (sizes + 0.05 * sizes.mean()) ** BALANCE
+        gains = influences[i] ** (1 - BALANCE) / (sizes + 0.05 * sizes.mean()) ** BALANCE
         gains /= gains.median()
         layer.weight.mul_(gains[:, None])
         layer.bias.mul_(gains)

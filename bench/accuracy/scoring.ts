@@ -25,7 +25,7 @@ const SEARCHES = { measured: 150, fitted: 40 };
 const DRAWS = [1, 2, 3, 4, 6, 9];
 const PLANTINGS = 5;
 /** `search` returns clips from the lowest of these probabilities at which enough of them are right. */
-const MATCHES = [0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9];
+const MATCHES = Array.from({ length: 21 }, (_, i) => (25 + i) / 50);
 const AIMED_PRECISION = 0.91;
 const LEAST_RECALL = 0.35;
 

@@ -7,7 +7,7 @@ import type { Example } from '../accuracy/logistic.js';
 import { group, type Item, type VectorSet } from '../accuracy/sets.js';
 
 const NAMES = Object.keys(CONFIDENCE);
-const WHOLE_WEIGHT = 4;
+const WHOLE_WEIGHT = 6;
 /** Small draws have few clips, so there are many of them. */
 const SMALL_DRAWS = 12;
 

@@ -11,20 +11,17 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 6.08,
-  fit: 0.711,
-  rival: -0.843,
-  contest: -1.4,
-  kinship: -3.86,
-  smallness: 1.53,
-  largeness: -1.08,
-  looseness: -0.166,
-  lone: 1.18,
-  loneKinship: 0.071,
-  reliability: -1.96,
-  crowding: -5.64,
-  contested: -1.76,
-  support: 0.868,
+  base: 6.26,
+  fit: 0.447,
+  contest: -2.08,
+  kinship: -3.68,
+  largeness: -1.16,
+  looseness: -0.25,
+  lone: 2.12,
+  support: 1.15,
+  crowding: -9.14,
+  fewness: -1.9,
+  length: 4.05,
 };
 export type Weights = typeof CONFIDENCE;
 
@@ -33,9 +30,10 @@ const BEST_FIT = 2.2;
 const CLOSE = 0.5;
 /** Any two groups may score this much. */
 const LEAST_KINSHIP = 0.6;
-/** A group counts as small from the first of these shares of the mean size down to the second. */
-const SMALL = [0.67, 0.18];
+/** A group of more than this many times the mean size is no likelier to be several people. */
 const LARGE = 3;
+/** The clips' mean reliability to this power is 1 for whole sentences, and near 0 under 3 s. */
+const LENGTH_POWER = 16;
 /** A group of more clips than this is no surer. */
 const SUPPORTED = 20;
 
@@ -120,7 +118,7 @@ export function gatherEvidence(
     const meanOf = (value: (clip: number) => number): number =>
       labels.reduce((sum, _, i) => sum + value(i), 0) / labels.length;
     // How hard the whole collection is.
-    const [crowding, contested] = [meanOf((i) => kin[labels[i]]), meanOf((i) => contests[i])];
+    const [crowding, length] = [meanOf((i) => kin[labels[i]]), meanOf((i) => reliability[i]) ** LENGTH_POWER];
     const evidenceOf = (i: number): Weights => {
       const group = labels[i];
       const lone = Number(sizes[group] === 1);
@@ -128,18 +126,15 @@ export function gatherEvidence(
       return {
         base: 1,
         fit: lone ? 0 : Math.max(0, Math.min(own[i], bonds[i], BEST_FIT)),
-        rival: lone ? 0 : Math.min(BEST_FIT, Math.max(0, rival[i])),
         contest: contests[i],
         kinship: kin[group],
-        smallness: Math.log(Math.min(1, Math.max(share, SMALL[1]) / SMALL[0])),
         largeness: Math.log(Math.min(Math.max(1, share), LARGE)),
         looseness: Math.max(-0.5, looseness[group]),
         lone,
-        loneKinship: lone * kin[group],
-        reliability: reliability[i],
-        crowding,
-        contested,
         support: Math.log(Math.min(sizes[group], SUPPORTED)),
+        crowding,
+        fewness: 1 / sizes.length,
+        length,
       };
     };
     return { evidenceOf, rivals };

@@ -64,7 +64,11 @@ export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array, 
     mayBeOne &&
     spread < (square > TUNING.oneVoice ? 1 : TUNING.distinct) * square &&
     !beatsChance(sizes, spread / (1 - square), vectors.cols);
-  const most = isChance ? 1 : effectiveCount(sizes) * Math.max(1, (TUNING.coherent / square) ** 2);
+  // One person's sittings are real groups, but differ less than people do.
+  const people = mayBeOne ? Math.min(1, Math.max(0, spread) / square / TUNING.sittings) ** 2 : 1;
+  const most = isChance
+    ? 1
+    : Math.max(1, people * effectiveCount(sizes) * Math.max(1, (TUNING.coherent / square) ** 2));
   return {
     mean,
     square,
