@@ -11,17 +11,17 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 6.26,
-  fit: 0.447,
+  base: 6.48,
+  fit: 0.445,
   contest: -2.08,
-  kinship: -3.68,
-  largeness: -1.16,
-  looseness: -0.25,
-  lone: 2.12,
-  support: 1.15,
-  crowding: -9.14,
-  fewness: -1.9,
-  length: 4.05,
+  kinship: -3.73,
+  largeness: -1.18,
+  looseness: -0.262,
+  lone: 2.11,
+  support: 1.16,
+  crowding: -9.42,
+  fewness: -1.86,
+  length: 4.02,
 };
 export type Weights = typeof CONFIDENCE;
 

@@ -66,7 +66,7 @@ export const TUNING = {
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */
   oneVoice: 0.231,
   /** Groups whose variance is under this share of that squared length count as fewer voices. */
-  sittings: 0.65,
+  sittings: 0.6,
   /** What a column is worth in independent values, when groups are tested against chance, and the most that count. */
   perColumn: 0.33,
   mostColumns: 144,

@@ -18,8 +18,9 @@ import { pairLogOdds, type Voices } from './scoring.js';
 export interface Context extends Voices<ScannedClip> {
   arena: Arena;
   calibration: Calibration;
-  /** Each clip's group. */
+  /** Each clip's group, and the confidence of that. */
   groups: Int32Array;
+  confidence: Float32Array;
   /** Unit rows, less what all voices here share, and whitened by how neighbours differ. */
   points: Matrix;
   /** For a model with no card: how much more alike strangers are than the generic scoring expects. */
@@ -95,14 +96,14 @@ export async function contextOf(
   calibration: Calibration,
 ): Promise<Context> {
   const link = clips.some(({ local }) => local) ? linkTurns : groupVectors;
-  const { labels: groups } = await link(engine, vectors, { calibration, clips });
+  const { labels: groups, confidence } = await link(engine, vectors, { calibration, clips });
   const groupCount = renumber(groups);
   const isNarrow = clips.filter(({ bandwidth }) => bandwidth === 'narrow').length > FEW_NARROW * clips.length;
   const view = (isNarrow && calibration.views?.narrow) || { from: 0, to: vectors.cols };
   const points = unitRows(arena, vectors, identity(vectors.rows), view);
   const offset = arena.scope((scratch) => centre(scratch, points, groups, groupCount, !!calibration.scoring));
   await arena.scopeAsync((scratch) => whiten(engine, scratch, points));
-  return { arena, calibration, vectors, clips, groups, points, offset };
+  return { arena, calibration, vectors, clips, groups, confidence, points, offset };
 }
 
 /** The log-odds of two clips of a collection, by themselves. */

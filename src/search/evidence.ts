@@ -54,15 +54,17 @@ export async function withGraph(engine: Engine, context: Context): Promise<Graph
 
 /** What `Scoring.search` weighs. The sample that is nearest after smoothing speaks for the clip's sitting. */
 export function searchFeatures(graph: Graph, samples: readonly number[], clip: number): number[] {
-  const { arena, points, smoothed, groups } = graph;
-  let [pair, adapted, likeness, together] = [0, 0, -1, 0];
+  const { arena, points, smoothed, groups, confidence } = graph;
+  let [pair, adapted, likeness, closest] = [0, 0, -1, samples[0]];
   for (const sample of samples) {
     pair += pairIn(graph, sample, clip) / samples.length;
     adapted += dotOfRows(arena, points, sample, points, clip) / samples.length;
     const cosine = dotOfRows(arena, smoothed, sample, smoothed, clip);
-    if (cosine > likeness) [likeness, together] = [cosine, Number(groups[sample] === groups[clip])];
+    if (cosine > likeness) [likeness, closest] = [cosine, sample];
   }
+  const together = Number(groups[closest] === groups[clip]);
+  const surely = together * confidence[closest] * confidence[clip];
   const small = smallness(points);
   const score = likeness + DIRECT * adapted;
-  return [1, (1 - small) * score, together, small, small * score, small * pair];
+  return [1, (1 - small) * score, together, small, small * score, small * pair, surely];
 }

@@ -17,7 +17,7 @@ const SHARE_OF_THE_REST = 0.25;
 /** The detector's log-odds from which a block may be speech. */
 const POSSIBLE = -1;
 /** A long clip is music or noise when its mean probability of speech is under this share, and one of so many blocks under half of it. */
-const LEAST_SPEECH = { share: 0.28, halfBlocks: 45 };
+const LEAST_SPEECH = { share: 0.22, halfBlocks: 45 };
 /** Past this many pieces of a clip, every other one is dropped. */
 const MOST_PIECES = 96;
 

@@ -9,7 +9,7 @@ export const PIECE_STEPS = 3;
 
 export const VOICES = {
   /** Two sides of one voice are less alike than this once in a few hundred clips. */
-  threshold: 0.59,
+  threshold: 0.58,
   /** The mean of this many pieces is half as like its voice as that of very many. */
   halfPieces: 2.5,
   /** Each side needs this many pieces, and this share of them. */
