@@ -41,7 +41,7 @@ const RANGES: Record<string, [least: number, most: number]> = {
   steadyHalfCentred: [6, 30],
   distinct: [0.4, 1],
   oneVoice: [0.15, 0.4],
-  sittings: [0.4, 0.9],
+  sittings: [0.5, 1.2],
   perColumn: [0.2, 0.6],
   coherent: [0.35, 0.7],
   whitening: [30, 400],

@@ -53,7 +53,7 @@ export interface Trial {
 }
 
 /** A fault that is missed costs more than a listen, so findings are listed from under even odds. */
-const LISTED = 0.3;
+const LISTED = 0.4;
 /** Whole voices are moved to another name only on better evidence. */
 const LIKELY = 0.6;
 /** What is usual: the likeness of the halves of one person, that to the nearest other person, and a rival name's lead. */

@@ -11,17 +11,17 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 6.48,
-  fit: 0.445,
-  contest: -2.08,
-  kinship: -3.73,
-  largeness: -1.18,
-  looseness: -0.262,
-  lone: 2.11,
-  support: 1.16,
-  crowding: -9.42,
-  fewness: -1.86,
-  length: 4.02,
+  base: 3.57,
+  fit: 0.581,
+  contest: -1.83,
+  kinship: -3.95,
+  largeness: -0.882,
+  looseness: -0.727,
+  lone: 2.35,
+  support: 1.12,
+  crowding: -4.88,
+  fewness: -1.6,
+  length: 3.79,
 };
 export type Weights = typeof CONFIDENCE;
 

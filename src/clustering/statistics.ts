@@ -47,8 +47,17 @@ export function effectiveCount(shares: Int32Array): number {
   return sum && sum ** 2 / shares.reduce((total, share) => total + share ** 2, 0);
 }
 
-/** `labels` have no gaps. The mean of one voice's clips has a squared length of `leastOfOne` or more. */
-export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array, leastOfOne = 0): Statistics {
+/**
+ * `labels` have no gaps. The mean of one voice's clips has a squared length of `leastOfOne` or more. Given
+ * the `offsetOf` the vectors, groups that may be one person's sittings count as fewer voices.
+ */
+export function statisticsOf(
+  arena: Arena,
+  vectors: Matrix,
+  labels: Int32Array,
+  leastOfOne = 0,
+  offset?: number,
+): Statistics {
   const sizes = sizesOf(labels);
   const weights = sizes.map((size) => Math.min(size, FULL_VOICE));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
@@ -65,7 +74,10 @@ export function statisticsOf(arena: Arena, vectors: Matrix, labels: Int32Array, 
     spread < (square > TUNING.oneVoice ? 1 : TUNING.distinct) * square &&
     !beatsChance(sizes, spread / (1 - square), vectors.cols);
   // One person's sittings are real groups, but differ less than people do.
-  const people = mayBeOne ? Math.min(1, Math.max(0, spread) / square / TUNING.sittings) ** 2 : 1;
+  const people =
+    mayBeOne && offset !== undefined
+      ? Math.min(1, Math.max(0, spread) / Math.max(1e-9, square - offset) / TUNING.sittings) ** 2
+      : 1;
   const most = isChance
     ? 1
     : Math.max(1, people * effectiveCount(sizes) * Math.max(1, (TUNING.coherent / square) ** 2));

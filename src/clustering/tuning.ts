@@ -65,8 +65,8 @@ export const TUNING = {
   distinct: 0.723,
   /** From this squared length on, that least variance is the whole of it: few channels make strangers so alike. */
   oneVoice: 0.231,
-  /** Groups whose variance is under this share of that squared length count as fewer voices. */
-  sittings: 0.6,
+  /** Groups whose variance is under this share of that squared length, less a channel's, count as fewer voices. */
+  sittings: 0.85,
   /** What a column is worth in independent values, when groups are tested against chance, and the most that count. */
   perColumn: 0.33,
   mostColumns: 144,
