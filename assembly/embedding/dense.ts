@@ -249,5 +249,8 @@ export function dense_i8_5x8(
     inline.always(
       tiles(true, isDefined(WIDE), x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip),
     );
-  else inline.always(tiles(false, false, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
+  else
+    inline.always(
+      tiles(false, isDefined(WIDE), x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip),
+    );
 }
