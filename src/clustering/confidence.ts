@@ -11,17 +11,18 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 3.57,
-  fit: 0.581,
-  contest: -1.83,
-  kinship: -3.95,
-  largeness: -0.882,
-  looseness: -0.727,
-  lone: 2.35,
-  support: 1.12,
-  crowding: -4.88,
-  fewness: -1.6,
-  length: 3.79,
+  base: 3.32,
+  fit: 0.777,
+  rival: -0.982,
+  contest: -1.36,
+  kinship: -3.36,
+  largeness: -0.923,
+  looseness: -0.779,
+  lone: 2.11,
+  support: 1.23,
+  crowding: -4.68,
+  fewness: -2.4,
+  length: 3.44,
 };
 export type Weights = typeof CONFIDENCE;
 
@@ -126,6 +127,7 @@ export function gatherEvidence(
       return {
         base: 1,
         fit: lone ? 0 : Math.max(0, Math.min(own[i], bonds[i], BEST_FIT)),
+        rival: lone ? 0 : Math.min(BEST_FIT, Math.max(0, rival[i])),
         contest: contests[i],
         kinship: kin[group],
         largeness: Math.log(Math.min(Math.max(1, share), LARGE)),

@@ -90,7 +90,7 @@ export const TUNING = {
     /** The seconds of speech at which two clips of one voice are half as alike as long ones. */
     halfSeconds: 0.7,
     /** The voice's share of a long clip's variance, where clips of one voice are no more alike than usual. */
-    between: 0.32,
+    between: 0.335,
     /** A `SpeakerPrior` at the usual number of voices, and its growth with their logarithm. */
     dimensions: 34,
     dimensionsSlope: 0.3,

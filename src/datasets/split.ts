@@ -7,11 +7,22 @@ import { type Group, joined, type Link, linksOf, speakersOf, total } from './kin
 /** How much of its target a part may lose so that links are kept: likely ones, or the others. */
 const SHORTFALL = { likely: 1 / 3, weak: 0.03 };
 
+/** The confidence that a clip needs if its runner-up is in another part, and otherwise. */
+interface Bars {
+  crossing: number;
+  other: number;
+}
+
+const HELD_OUT: Bars = { crossing: 0.9, other: 0.8 };
 /**
- * The confidence that a clip needs if its runner-up is in another part, in dev or test and in train. `doubted` is for any
- * other held-out clip, and for a clip in train whose speaker is a held-out clip's runner-up.
+ * For train, the first of these that leaves it enough clips. Among few speakers every runner-up is held out, however
+ * unlike the clip it is. A clip whose speaker is a held-out clip's runner-up always needs `HELD_OUT.other`.
  */
-const SURE = { heldOut: 0.9, train: 0.99, doubted: 0.8 };
+const TRAIN: Bars[] = [
+  { crossing: 0.99, other: 0.8 },
+  { crossing: 0.99, other: 0 },
+  { crossing: 0.9, other: 0 },
+];
 /** Setting clips aside changes the shares, so the speakers are dealt again, up to this often. */
 const ATTEMPTS = 12;
 const NEAR = 0.02;
@@ -22,7 +33,7 @@ interface Placement {
   partOf: Map<string, number>;
   parts: Split['parts'];
   unplaced: ResultRow[];
-  /** The least share of its clips that a held-out part kept. */
+  /** The least share of its clips that a part kept. */
   kept: number;
   shortfall: number;
 }
@@ -53,7 +64,9 @@ export function splitRows(rows: readonly ResultRow[], targets: readonly number[]
   let best: (Placement & { error: number }) | undefined;
   for (let attempt = 0, asked = targets; attempt < ATTEMPTS; attempt++) {
     const dealt = safestDeal(speakers, links, asked, seed + attempt * 2 ** 20);
-    const placement = place(rows, dealt, targets, sizeOf);
+    let placement = place(rows, dealt, targets, sizeOf, TRAIN[0]);
+    for (const bars of TRAIN.slice(1))
+      if (placement.kept < LEAST_KEPT) placement = place(rows, dealt, targets, sizeOf, bars);
     const error =
       (placement.kept < LEAST_KEPT ? 1e9 : 0) +
       Math.hypot(...targets.map((target, i) => target && placement.parts[i].share / target - 1));
@@ -91,6 +104,7 @@ function place(
   dealt: Deal,
   targets: readonly number[],
   sizeOf: (row: ResultRow) => number,
+  trainBars: Bars,
 ): Placement {
   const partOf = new Map(
     dealt.parts.flatMap((groups, part) => groups.flatMap((group) => group.speakers.map((name) => [name, part]))),
@@ -105,10 +119,11 @@ function place(
   const suspects = new Set(rows.filter(({ speaker }) => partOf.get(speaker) !== train).map(({ runnerUp }) => runnerUp));
   const isSafe = ({ speaker, runnerUp, confidence = 1 }: ResultRow): boolean => {
     const own = partOf.get(speaker);
-    if ((partOf.get(runnerUp) ?? own) !== own) return confidence >= (own === train ? SURE.train : SURE.heldOut);
+    const bars = own === train ? trainBars : HELD_OUT;
+    if ((partOf.get(runnerUp) ?? own) !== own) return confidence >= bars.crossing;
     // All the doubt of such a speaker is about one other, who is on the same side.
     if (paired.has(speaker)) return true;
-    return confidence >= SURE.doubted || (own === train && !suspects.has(speaker));
+    return confidence >= (suspects.has(speaker) ? HELD_OUT : bars).other;
   };
   const placed = rows.filter(isSafe);
   const lists = targets.map((_, part) => placed.filter(({ speaker }) => partOf.get(speaker) === part));
@@ -117,7 +132,7 @@ function place(
     partOf,
     parts: lists.map((list, part) => ({ rows: list, share: sizes[part] / whole || 0 })),
     unplaced: rows.filter((row) => !isSafe(row)),
-    kept: Math.min(...sizes.map((size, part) => (part === train || !targets[part] ? 1 : size / dealt.shares[part]))),
+    kept: Math.min(...sizes.map((size, part) => (targets[part] ? size / dealt.shares[part] : 1))),
     shortfall: Math.max(...targets.map((target, part) => target && 1 - sizes[part] / whole / target)),
   };
 }
