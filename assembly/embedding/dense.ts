@@ -2,8 +2,8 @@
 // This file is compiled three times: without relaxed SIMD it multiplies 8 words at a time, and with it 16 bytes. With
 // `WIDE` too, it takes two panels at once, which pays where V8 joins vectors to 256 bits. All give the same bits.
 
-declare const WIDE: bool;
-
+/** `--use WIDE=1` defines it. So would a declaration here, in every build. */
+const IS_WIDE = isDefined(WIDE);
 /** Bytes per weight and per rounded input. */
 const SIZE: usize = ASC_FEATURE_RELAXED_SIMD ? 1 : 2;
 /** Bytes between the rounded rows of a strip. A constant lets one pointer serve all five. */
@@ -246,11 +246,6 @@ export function dense_i8_5x8(
   strip: usize,
 ): void {
   if (canFuse(<i8>-min(rows, 1)))
-    inline.always(
-      tiles(true, isDefined(WIDE), x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip),
-    );
-  else
-    inline.always(
-      tiles(false, isDefined(WIDE), x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip),
-    );
+    inline.always(tiles(true, IS_WIDE, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
+  else inline.always(tiles(false, IS_WIDE, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
 }

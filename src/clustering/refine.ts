@@ -111,7 +111,10 @@ export async function clusterView(whole: Partition, selection: Selection, steady
   for (let round = 0; round < ROUNDS; round++) {
     await fillUnitRows(engine, whole.points, selection);
     if (round === 0) offset = offsetOf(arena, points, cores.subarray(0, points.rows), calibration.unshared);
-    found = statisticsOf(arena, points, labels, calibration.leastOfOne * reliability, offset);
+    found = statisticsOf(arena, points, labels, calibration.leastOfOne * reliability, {
+      least: TUNING.leastOfSittings * calibration.leastOfOne,
+      offset,
+    });
     // The first centring shatters a lone voice, so only groups of several clips speak for more voices.
     const voices = round === 0 ? found.repeated : found.voices;
     const whitening = whiteningOf(arena, points, labels, found, reliability);

@@ -48,15 +48,15 @@ export function effectiveCount(shares: Int32Array): number {
 }
 
 /**
- * `labels` have no gaps. The mean of one voice's clips has a squared length of `leastOfOne` or more. Given
- * the `offsetOf` the vectors, groups that may be one person's sittings count as fewer voices.
+ * `labels` have no gaps. The mean of one voice's clips has a squared length of `leastOfOne` or more. From `sittings.least`
+ * on, groups that may be one person's sittings count as fewer voices; `sittings.offset` is the channel's part.
  */
 export function statisticsOf(
   arena: Arena,
   vectors: Matrix,
   labels: Int32Array,
   leastOfOne = 0,
-  offset?: number,
+  sittings?: { least: number; offset: number },
 ): Statistics {
   const sizes = sizesOf(labels);
   const weights = sizes.map((size) => Math.min(size, FULL_VOICE));
@@ -75,8 +75,8 @@ export function statisticsOf(
     !beatsChance(sizes, spread / (1 - square), vectors.cols);
   // One person's sittings are real groups, but differ less than people do.
   const people =
-    mayBeOne && offset !== undefined
-      ? Math.min(1, Math.max(0, spread) / Math.max(1e-9, square - offset) / TUNING.sittings) ** 2
+    sittings && square > sittings.least
+      ? Math.min(1, Math.max(0, spread) / Math.max(1e-9, square - sittings.offset) / TUNING.sittings) ** 2
       : 1;
   const most = isChance
     ? 1

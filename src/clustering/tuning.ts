@@ -67,6 +67,8 @@ export const TUNING = {
   oneVoice: 0.231,
   /** Groups whose variance is under this share of that squared length, less a channel's, count as fewer voices. */
   sittings: 0.85,
+  /** That holds from this share of a model's `leastOfOne` on, however short the clips are. */
+  leastOfSittings: 0.9,
   /** What a column is worth in independent values, when groups are tested against chance, and the most that count. */
   perColumn: 0.33,
   mostColumns: 144,

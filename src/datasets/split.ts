@@ -15,14 +15,15 @@ interface Bars {
 
 const HELD_OUT: Bars = { crossing: 0.9, other: 0.8 };
 /**
- * For train, the first of these that leaves it enough clips. Among few speakers every runner-up is held out, however
- * unlike the clip it is. A clip whose speaker is a held-out clip's runner-up always needs `HELD_OUT.other`.
+ * For train, the first of these that leaves it enough clips. The last is only for `FEW_SPEAKERS`, among whom a runner-up
+ * is held out however unlike the clip it is. A clip whose speaker is a held-out clip's runner-up always needs `HELD_OUT.other`.
  */
 const TRAIN: Bars[] = [
   { crossing: 0.99, other: 0.8 },
   { crossing: 0.99, other: 0 },
   { crossing: 0.9, other: 0 },
 ];
+const FEW_SPEAKERS = 8;
 /** Setting clips aside changes the shares, so the speakers are dealt again, up to this often. */
 const ATTEMPTS = 12;
 const NEAR = 0.02;
@@ -65,7 +66,7 @@ export function splitRows(rows: readonly ResultRow[], targets: readonly number[]
   for (let attempt = 0, asked = targets; attempt < ATTEMPTS; attempt++) {
     const dealt = safestDeal(speakers, links, asked, seed + attempt * 2 ** 20);
     let placement = place(rows, dealt, targets, sizeOf, TRAIN[0]);
-    for (const bars of TRAIN.slice(1))
+    for (const bars of TRAIN.slice(1, speakers.length > FEW_SPEAKERS ? -1 : undefined))
       if (placement.kept < LEAST_KEPT) placement = place(rows, dealt, targets, sizeOf, bars);
     const error =
       (placement.kept < LEAST_KEPT ? 1e9 : 0) +

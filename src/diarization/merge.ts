@@ -25,15 +25,24 @@ export function mergeGroups(arena: Arena, points: Matrix, labels: Int32Array, me
     const products = dotRows(scratch, sums, packRows(scratch, sums));
     const { data } = products;
     const left = [...parents];
+    const costs = scratch.f64(count * count);
+    const measure = (one: number, other: number): void => {
+      const [squareA, squareB, product] = [
+        data[one * count + one],
+        data[other * count + other],
+        data[one * count + other],
+      ];
+      const distance =
+        wardCost(sizes[one], squareA, sizes[other], squareB, product) * (1 / sizes[one] + 1 / sizes[other]);
+      const own = cost(distance, sizes[one], sizes[other], product / Math.sqrt(squareA * squareB));
+      costs[Math.max(one, other) * count + Math.min(one, other)] = own;
+    };
+    for (let b = 1; b < count; b++) for (let a = 0; a < b; a++) measure(a, b);
     while (left.length > fewest) {
       let best = { cost: most, a: -1, b: -1 };
       for (let i = 1; i < left.length; i++) {
-        for (let j = 0; j < i; j++) {
-          const [a, b] = [left[j], left[i]];
-          const [squareA, squareB, product] = [data[a * count + a], data[b * count + b], data[a * count + b]];
-          const distance = wardCost(sizes[a], squareA, sizes[b], squareB, product) * (1 / sizes[a] + 1 / sizes[b]);
-          const own = cost(distance, sizes[a], sizes[b], product / Math.sqrt(squareA * squareB));
-          if (own < best.cost) best = { cost: own, a, b };
+        for (let j = 0, at = left[i] * count; j < i; j++) {
+          if (costs[at + left[j]] < best.cost) best = { cost: costs[at + left[j]], a: left[j], b: left[i] };
         }
       }
       const { a, b } = best;
@@ -44,6 +53,7 @@ export function mergeGroups(arena: Arena, points: Matrix, labels: Int32Array, me
       sizes[a] += sizes[b];
       parents[b] = a;
       left.splice(left.indexOf(b), 1);
+      for (const other of left) if (other !== a) measure(a, other);
     }
   });
   labels.set(labels.map((label) => rootOf(parents, label)));
