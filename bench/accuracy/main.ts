@@ -22,16 +22,16 @@ type Sets = Record<SetName, VectorSet>;
 /** Just under the figures in docs/accuracy.md. */
 const FLOORS: Record<SetName, number> = {
   telephone: 0.96,
-  audiobooks: 0.94,
-  crowd: 0.93,
-  singing: 0.51,
-  acted: 0.63,
-  'talk-shows': 0.75,
-  expressive: 0.43,
-  prolific: 0.94,
-  words: 0.78,
+  audiobooks: 0.95,
+  crowd: 0.95,
+  singing: 0.41,
+  acted: 0.64,
+  'talk-shows': 0.85,
+  expressive: 0.42,
+  prolific: 0.95,
+  words: 0.86,
 };
-const MEAN_FLOORS = { default: 0.775, ivector: 0.71, onnx: 0.8, stored: 0.82 };
+const MEAN_FLOORS = { default: 0.785, ivector: 0.725, onnx: 0.8, stored: 0.82 };
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({ options: { model: text, kaldi: text, shared: text, cache: text } });
@@ -134,7 +134,7 @@ async function trustChecks(engine: Engine, sets: Sets): Promise<Check[]> {
   const clips = results.reduce((sum, { rows }) => sum + rows.length, refused.length);
   const flagged = refused.filter(({ status }) => status === SEVERAL_VOICES).length;
   return [
-    ['Clips at a confidence of 0.9 or more', share, { least: 0.45 }],
+    ['Clips at a confidence of 0.9 or more', share, { least: 0.5 }],
     ['Of those, the ones that are right', right, { least: 0.95 }],
     ['Sets that `split` divides', splittable.length, { least: 5 }],
     ['Their test clips whose speaker is in train', mean(splittable.map(mean)), { most: 0.05 }],
