@@ -18,7 +18,7 @@ export const UNCALIBRATED: ClusteringCalibration = {
   chance: 1.1,
   steady: 0.939,
   brevity: 0.1,
-  unshared: 0.55,
+  unshared: 0.52,
   leastOfOne: 0.35,
 };
 

@@ -13,15 +13,19 @@ interface Bars {
   other: number;
 }
 
+type Rule = Record<'heldOut' | 'train', Bars>;
+
 const HELD_OUT: Bars = { crossing: 0.9, other: 0.8 };
+const LENIENT: Bars = { crossing: 0.8, other: 0.8 };
 /**
- * For train, the first of these that leaves it enough clips. The last is only for `FEW_SPEAKERS`, among whom a runner-up
- * is held out however unlike the clip it is. A clip whose speaker is a held-out clip's runner-up always needs `HELD_OUT.other`.
+ * The first of these that leaves every part enough clips applies. The last is only for `FEW_SPEAKERS`, among whom a
+ * runner-up is in another part however unlike the clip it is. A clip whose speaker is a held-out clip's runner-up always
+ * needs `HELD_OUT.other`.
  */
-const TRAIN: Bars[] = [
-  { crossing: 0.99, other: 0.8 },
-  { crossing: 0.99, other: 0 },
-  { crossing: 0.9, other: 0 },
+const RULES: Rule[] = [
+  { heldOut: HELD_OUT, train: { crossing: 0.99, other: 0.8 } },
+  { heldOut: HELD_OUT, train: { crossing: 0.99, other: 0 } },
+  { heldOut: LENIENT, train: LENIENT },
 ];
 const FEW_SPEAKERS = 8;
 /** Setting clips aside changes the shares, so the speakers are dealt again, up to this often. */
@@ -65,9 +69,9 @@ export function splitRows(rows: readonly ResultRow[], targets: readonly number[]
   let best: (Placement & { error: number }) | undefined;
   for (let attempt = 0, asked = targets; attempt < ATTEMPTS; attempt++) {
     const dealt = safestDeal(speakers, links, asked, seed + attempt * 2 ** 20);
-    let placement = place(rows, dealt, targets, sizeOf, TRAIN[0]);
-    for (const bars of TRAIN.slice(1, speakers.length > FEW_SPEAKERS ? -1 : undefined))
-      if (placement.kept < LEAST_KEPT) placement = place(rows, dealt, targets, sizeOf, bars);
+    let placement = place(rows, dealt, targets, sizeOf, RULES[0]);
+    for (const rule of RULES.slice(1, speakers.length > FEW_SPEAKERS ? -1 : undefined))
+      if (placement.kept < LEAST_KEPT) placement = place(rows, dealt, targets, sizeOf, rule);
     const error =
       (placement.kept < LEAST_KEPT ? 1e9 : 0) +
       Math.hypot(...targets.map((target, i) => target && placement.parts[i].share / target - 1));
@@ -105,7 +109,7 @@ function place(
   dealt: Deal,
   targets: readonly number[],
   sizeOf: (row: ResultRow) => number,
-  trainBars: Bars,
+  rule: Rule,
 ): Placement {
   const partOf = new Map(
     dealt.parts.flatMap((groups, part) => groups.flatMap((group) => group.speakers.map((name) => [name, part]))),
@@ -120,7 +124,7 @@ function place(
   const suspects = new Set(rows.filter(({ speaker }) => partOf.get(speaker) !== train).map(({ runnerUp }) => runnerUp));
   const isSafe = ({ speaker, runnerUp, confidence = 1 }: ResultRow): boolean => {
     const own = partOf.get(speaker);
-    const bars = own === train ? trainBars : HELD_OUT;
+    const bars = own === train ? rule.train : rule.heldOut;
     if ((partOf.get(runnerUp) ?? own) !== own) return confidence >= bars.crossing;
     // All the doubt of such a speaker is about one other, who is on the same side.
     if (paired.has(speaker)) return true;
