@@ -29,7 +29,7 @@ const RULES: Rule[] = [
 ];
 const FEW_SPEAKERS = 8;
 /** Setting clips aside changes the shares, so the speakers are dealt again, up to this often. */
-const ATTEMPTS = 12;
+const ATTEMPTS = 14;
 const NEAR = 0.02;
 /** There is no safe split if a part keeps less than this share of the clips that it was dealt. */
 const LEAST_KEPT = 0.6;
