@@ -1,5 +1,6 @@
 // Which clips are compared on which columns: the back end's entrance.
 import type { ScannedClip } from '../clip.js';
+import type { Calibration } from '../embedding/embedder.js';
 import type { Matrix } from '../numeric/matrix.js';
 import type { Engine } from '../runtime/engine.js';
 import { clusterPasses, type GroupOptions, type Pass } from './cluster.js';
@@ -7,6 +8,7 @@ import { findCopies } from './copies.js';
 import type { Grouping } from './grouping.js';
 import { identity } from './members.js';
 import { inOwnOrder } from './rows.js';
+import { TUNING } from './tuning.js';
 
 /** Up to here, grouping is quickest on one thread. */
 const FEW_ROWS = 2000;
@@ -25,6 +27,14 @@ function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: 
   return passes.filter((pass) => pass.rows.length > 0);
 }
 
+/** Strangers are more alike in the telephone band. A model with a view for it joins no sessions there anyway. */
+function forBandwidth({ calibration, clips = [] }: VectorOptions): Calibration | undefined {
+  const narrow = clips.filter(({ bandwidth }) => bandwidth === 'narrow').length;
+  if (narrow === 0 || !calibration?.clustering || calibration.views?.narrow) return calibration;
+  const steady = calibration.clustering.steady * (1 + (TUNING.narrowSteady * narrow) / clips.length);
+  return { ...calibration, clustering: { ...calibration.clustering, steady } };
+}
+
 async function group(engine: Engine, vectors: Matrix, options: VectorOptions): Promise<Grouping> {
   const { known = new Int32Array(vectors.rows).fill(-1), speakers, minSpeakers, clips } = options;
   const order = inOwnOrder(vectors, identity(vectors.rows));
@@ -33,7 +43,7 @@ async function group(engine: Engine, vectors: Matrix, options: VectorOptions): P
   // So many speakers can be had only by parting copies.
   if (distinct.size < (speakers ?? minSpeakers ?? 0)) originals = identity(vectors.rows);
   const rows = order.filter((row) => originals[row] === row);
-  const how = { ...options, speech: clips?.map((clip) => clip.speech) };
+  const how = { ...options, calibration: forBandwidth(options), speech: clips?.map((clip) => clip.speech) };
   const { labels, confidence, runnerUp, evidence } = await clusterPasses(
     engine,
     vectors,

@@ -37,6 +37,8 @@ export const TUNING = {
   steadyUnshared: 0.7,
   /** Short clips mislead the steady view most: a model's `brevity` applies there to this power. */
   steadyBrevity: 3.5,
+  /** The threshold for joining sessions is this much higher where all clips are in the telephone band. */
+  narrowSteady: 0.33,
   /** Joining sessions may lower the logarithm of the number of groups, plus the second figure, by the first. */
   usualFall: 0.1,
   fewGroups: 6,
