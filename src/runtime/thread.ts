@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, VoicesortError } from '../errors.js';
 import type { Runtime } from './arena.js';
+import { barNativeCalls, createNativeCalls, type NativeCalls } from './native.js';
 import type { TaskName } from './tasks.js';
 import { machineTrouble, needingResources } from './trouble.js';
 import { watch } from './watchdog.js';
@@ -9,6 +10,7 @@ export interface ThreadData {
   runtime: Runtime;
   /** Counts the running task's heartbeats. */
   pulse: Int32Array;
+  nativeCalls: NativeCalls;
 }
 
 export interface Request {
@@ -30,6 +32,8 @@ export class TaskFailure extends Error {
 export class Thread {
   private worker?: Worker;
   private settle?: (reply: Reply) => void;
+  private nativeCalls = createNativeCalls();
+  private stopped: Promise<unknown> = Promise.resolve();
   private readonly pulse = new Int32Array(new SharedArrayBuffer(4));
 
   /** A `lasting` thread keeps the program alive only while it runs a task. */
@@ -41,7 +45,8 @@ export class Thread {
   /** @internal */
   start(): Worker {
     if (this.worker) return this.worker;
-    const workerData: ThreadData = { runtime: this.runtime, pulse: this.pulse };
+    this.nativeCalls = createNativeCalls();
+    const workerData: ThreadData = { runtime: this.runtime, pulse: this.pulse, nativeCalls: this.nativeCalls };
     // The parent's flags are not passed on: some, such as --input-type, stop a worker from starting.
     const script = new URL('../../dist/runtime/worker.js', import.meta.url);
     const worker = needingResources(() => new Worker(script, { workerData, execArgv: [] }));
@@ -78,7 +83,13 @@ export class Thread {
     const { worker } = this;
     this.worker = undefined;
     this.settle?.({ error: reason, expected });
-    if (this.lasting) worker?.ref();
-    await worker?.terminate();
+    if (worker) this.stopped = Promise.all([this.stopped, this.terminate(worker)]);
+    await this.stopped;
+  }
+
+  private async terminate(worker: Worker): Promise<void> {
+    if (this.lasting) worker.ref();
+    await barNativeCalls(this.nativeCalls, () => worker.threadId === -1);
+    await worker.terminate();
   }
 }

@@ -1,12 +1,14 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf, VoicesortError } from '../errors.js';
 import { Arena } from './arena.js';
+import { reportNativeCalls } from './native.js';
 import type { Task } from './task.js';
 import { loadTask } from './tasks.js';
 import type { Envelope, Reply, Request, ThreadData } from './thread.js';
 import { machineTrouble } from './trouble.js';
 
-const { runtime, pulse }: ThreadData = workerData;
+const { runtime, pulse, nativeCalls }: ThreadData = workerData;
+reportNativeCalls(nativeCalls);
 const lasting = Arena.create(runtime);
 const tasks = new Map<string, Task<unknown, unknown>>();
 

@@ -203,8 +203,12 @@ test('an abort while the network runs ends the run cleanly', async () => {
     nodes: [...layers, ['ReduceL1', ['h300'], 'embs', { axes: [1] }]],
   });
   const at = folderWith({ ...voiceFiles(2, 2, 20), 'model.onnx': model });
-  const controller = new AbortController();
-  const onProgress = ({ stage, done }) => stage === 'embed' && done > 0 && controller.abort(new Error('stop'));
-  const options = { model: at('model.onnx'), threads: 3, signal: controller.signal, onProgress };
-  await expect(embed(at('audio'), options)).rejects.toThrow('stop');
+  // The delays catch the threads as they load the runtime, and in the midst of its work.
+  for (const delay of [0, 20, 40, 80, 120, 160, 240, 320]) {
+    const controller = new AbortController();
+    const abort = () => controller.abort(new Error('stop'));
+    const onProgress = ({ stage, done }) => stage === 'embed' && (done > 0 ? abort() : setTimeout(abort, delay));
+    const options = { model: at('model.onnx'), threads: 3, signal: controller.signal, onProgress };
+    await expect(embed(at('audio'), options)).rejects.toThrow('stop');
+  }
 });

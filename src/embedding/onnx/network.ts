@@ -3,6 +3,7 @@ import type * as Ort from 'onnxruntime-node';
 import { messageOf, VoicesortError } from '../../errors.js';
 import type { OnnxHeader } from '../../formats/onnx.js';
 import type { Arena } from '../../runtime/arena.js';
+import { natively } from '../../runtime/native.js';
 import { createFeaturiser, type Featuriser } from './features.js';
 import { type Port, recognise, type Signature } from './recognise.js';
 
@@ -46,7 +47,7 @@ export class Network {
 
   /** This thread's copy, which lasts as long as the thread. */
   static open(arena: Arena, file: OnnxFile): Promise<Network> {
-    const network = Network.opened.get(file.path) ?? Network.create(arena.child(), file);
+    const network = Network.opened.get(file.path) ?? natively(() => Network.create(arena.child(), file));
     Network.opened.set(file.path, network);
     return network;
   }
@@ -72,7 +73,7 @@ export class Network {
     const feeds = { [input.name]: new this.ort.Tensor(data, [1, rows, cols].slice(-(input.shape?.length ?? 0))) };
     const steps = features.kind === 'kaldi' ? rows : cols;
     const all = { ...feeds, ...Object.fromEntries(lengths.map((port) => [port.name, this.lengthTensor(port, steps)])) };
-    const outputs = await this.session.run(all, [output], { logSeverityLevel: FATAL_ONLY });
+    const outputs = await natively(() => this.session.run(all, [output], { logSeverityLevel: FATAL_ONLY }));
     return outputs[output].data as Float32Array;
   }
 
