@@ -15,7 +15,7 @@ from . import features, network
 from .features import BANDS
 from .network import Block, Student, Timbre
 from .pairs import Pairs
-from .rounding import equalise, inputs_of, rounded
+from .rounding import equalise, inputs_of, quantised
 from .whitening import BATCHES, Whitening
 
 TIMBRE_SHARE = 0.36
@@ -31,10 +31,8 @@ def _dense(name: str, weights: Tensor, bias: Tensor, inputs: Tensor | None = Non
     """Int8, with a multiple of 16 outputs. With a sample of its `inputs`, it is rounded to suit them."""
     missing = -len(bias) % 16
     weights, bias = nn.functional.pad(weights, (0, 0, 0, missing)), nn.functional.pad(bias, (0, missing))
-    scales = weights.abs().amax(1, keepdim=True).clamp_min(1e-9) / 127
-    if inputs is not None:
-        weights = scales * rounded(weights / scales, inputs)
-    return _stored(name, weights, bias, scales[:, 0], torch.int8)
+    integers, scales = quantised(weights, inputs)
+    return _stored(name, integers * scales, bias, scales[:, 0], torch.int8)
 
 
 def _projection(name: str, weights: Tensor, bias: Tensor) -> Tensors:

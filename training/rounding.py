@@ -12,6 +12,8 @@ from .whitening import Whitening
 BALANCE = 0.58
 """At 1 all of a layer's inputs get one size, and at 0 they all have the same influence."""
 DAMPING = 1e-3
+RUN, LARGEST_SUM = 32, 258
+"""The kernel is fastest on weights within this limit; see `run_i8` in assembly/embedding/panels.ts."""
 
 
 def _windows(x: Tensor, span: int, stride: int = 1) -> Tensor:
@@ -63,7 +65,7 @@ def equalise(student: Student, whitening: Whitening, crops: Sequence[Tensor]) ->
     student.centre.view(2, -1).mul_(gains)
 
 
-def rounded(weights: Tensor, inputs: Tensor) -> Tensor:
+def _rounded(weights: Tensor, inputs: Tensor) -> Tensor:
     """Later columns make up for the error of earlier ones on these inputs, as in GPTQ (Frantar et al., 2023)."""
     order = inputs.square().sum(0).argsort(descending=True)
     scatter = inputs[:, order].double().T @ inputs[:, order].double()
@@ -74,3 +76,20 @@ def rounded(weights: Tensor, inputs: Tensor) -> Tensor:
         error = left[:, j] - left[:, j].round().clamp(-127, 127)
         left[:, j:] -= torch.outer(error / factor[j, j], factor[j, j:])
     return left.round()[:, order.argsort()]
+
+
+def _largest_sums(weights: Tensor) -> Tensor:
+    runs = weights.reshape(len(weights), -1, RUN // 4, 2, 2)
+    return torch.maximum(runs.relu().sum((2, 4)), (-runs).relu().sum((2, 4))).amax((1, 2))[:, None]
+
+
+def quantised(weights: Tensor, inputs: Tensor | None) -> tuple[Tensor, Tensor]:
+    """Integers, and a scale for each row of them."""
+    scales = torch.maximum(weights.abs().amax(1, keepdim=True) / 127, _largest_sums(weights) / (LARGEST_SUM - 6))
+    scales = scales.clamp_min(1e-9)
+    while True:
+        integers = (weights / scales).round() if inputs is None else _rounded(weights / scales, inputs).float()
+        excess = _largest_sums(integers) / LARGEST_SUM
+        if excess.max() <= 1:
+            return integers, scales
+        scales = torch.where(excess > 1, 1.02 * excess * scales, scales)

@@ -1,36 +1,12 @@
 // A dense layer with int8 weights. Each input row is rounded to 0–127 on its own scale, so the sums are exact integers.
 // This file is compiled three times: without relaxed SIMD it multiplies 8 words at a time, and with it 16 bytes. With
 // `WIDE` too, it takes two panels at once, which pays where V8 joins vectors to 256 bits. All give the same bits.
+import { SIZE } from './panels';
 
 /** `--use WIDE=1` defines it. So would a declaration here, in every build. */
 const IS_WIDE = isDefined(WIDE);
-/** Bytes per weight and per rounded input. */
-const SIZE: usize = ASC_FEATURE_RELAXED_SIMD ? 1 : 2;
 /** Bytes between the rounded rows of a strip. A constant lets one pointer serve all five. */
 const ROW: usize = 2624;
-
-/** Lays out `cols` rows of `depth` int8 weights in panels of 8 columns. `panels` has room for two bytes a weight. */
-export function pack_dense_i8(weights: usize, cols: i32, depth: i32, panels: usize): void {
-  const step = <usize>depth;
-  for (let j = 0; j < cols; j += 8, weights += 8 * step) {
-    for (let k: usize = 0; k < step; k += 4 / SIZE) {
-      for (let at = weights + k, end = at + 8 * step; at < end; at += step, panels += 4) {
-        if (ASC_FEATURE_RELAXED_SIMD) store<i32>(panels, load<i32>(at));
-        else store<i32>(panels, (<i32>load<i8>(at) & 0xffff) | ((<i32>load<i8>(at, 1)) << 16));
-      }
-    }
-  }
-}
-
-/** `length` is a multiple of 16. */
-export function sum_i8(x: usize, length: i32): i32 {
-  let sums = i32x4.splat(0);
-  for (const end = x + <usize>length; x < end; x += 16) {
-    sums = i32x4.add(sums, i32x4.extadd_pairwise_i16x8_s(i16x8.extadd_pairwise_i8x16_s(v128.load(x))));
-  }
-  sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
-  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
-}
 
 function roundEight(x: usize, least: v128, factor: v128): v128 {
   // Adding 1.5 · 2²³ leaves the rounded integer in the low bits.
@@ -72,12 +48,34 @@ function roundRow(x: usize, depth: i32, out: usize, range: usize): void {
   }
 }
 
-function multiplyAdd(weights: v128, inputs: v128, sums: v128, fused: bool, ones: v128): v128 {
+/** The `sums` are 16 bits wide if `narrow`, and else 32. */
+function multiplyAdd(weights: v128, inputs: v128, sums: v128, narrow: bool): v128 {
   if (ASC_FEATURE_RELAXED_SIMD) {
-    if (fused) return i32x4.relaxed_dot_i8x16_i7x16_add_s(weights, inputs, sums);
-    return i32x4.add(sums, i32x4.dot_i16x8_s(i16x8.relaxed_dot_i8x16_i7x16_s(weights, inputs), ones));
+    if (narrow) return i16x8.add(sums, i16x8.relaxed_dot_i8x16_i7x16_s(weights, inputs));
+    return i32x4.relaxed_dot_i8x16_i7x16_add_s(weights, inputs, sums);
   }
   return i32x4.add(sums, i32x4.dot_i16x8_s(weights, inputs));
+}
+
+/** Adds 16-bit sums in pairs to the 32-bit ones in memory. */
+function widenEight(low: v128, high: v128, ones: v128, at: usize): void {
+  low = i32x4.add(v128.load(at), i32x4.dot_i16x8_s(low, ones));
+  high = i32x4.add(v128.load(at, 16), i32x4.dot_i16x8_s(high, ones));
+  v128.store(at, low);
+  v128.store(at, high, 16);
+}
+
+/** Puts a row's sums in memory. */
+function keepRow(a: v128, b: v128, c: v128, d: v128, narrow: bool, ones: v128, at: usize): void {
+  if (narrow) {
+    inline.always(widenEight(a, b, ones, at));
+    if (IS_WIDE) inline.always(widenEight(c, d, ones, at + 32));
+    return;
+  }
+  v128.store(at, a);
+  v128.store(at, b, 16);
+  if (IS_WIDE) v128.store(at, c, 32);
+  if (IS_WIDE) v128.store(at, d, 48);
 }
 
 function finished(sums: v128, scales: v128, totals: v128, biases: v128, least: v128, step: v128, floor: v128): v128 {
@@ -86,9 +84,11 @@ function finished(sums: v128, scales: v128, totals: v128, biases: v128, least: v
 }
 
 /** The two halves differ only in constant offsets, so that V8 can join them into 256-bit instructions. */
-function finishEight(low: v128, high: v128, range: usize, at: usize, floor: v128, kept: v128, out: usize): void {
+function finishEight(sums: usize, range: usize, at: usize, floor: v128, kept: v128, out: usize): void {
   const least = v128.load32_splat(range);
   const step = v128.load32_splat(range, 4);
+  let low = v128.load(sums);
+  let high = v128.load(sums, 16);
   low = inline.always(finished(low, v128.load(at), v128.load(at, 32), v128.load(at, 64), least, step, floor));
   high = inline.always(finished(high, v128.load(at, 16), v128.load(at, 48), v128.load(at, 80), least, step, floor));
   low = f32x4.add(low, v128.and(v128.load(out), kept));
@@ -97,29 +97,13 @@ function finishEight(low: v128, high: v128, range: usize, at: usize, floor: v128
   v128.store(out, high, 16);
 }
 
-function finishRow(
-  a: v128,
-  b: v128,
-  c: v128,
-  d: v128,
-  wide: bool,
-  range: usize,
-  at: usize,
-  floor: v128,
-  kept: v128,
-  out: usize,
-): void {
-  inline.always(finishEight(a, b, range, at, floor, kept, out));
-  if (wide) inline.always(finishEight(c, d, range, at + 96, floor, kept, out + 32));
-}
-
 function tiles(
-  fused: bool,
-  wide: bool,
+  narrow: bool,
   x: usize,
   xStep: usize,
   rows: i32,
   depth: i32,
+  run: usize,
   panels: usize,
   columns: usize,
   cols: i32,
@@ -128,96 +112,100 @@ function tiles(
   out: usize,
   strip: usize,
 ): void {
-  const ranges = strip + 5 * ROW;
+  const sums = strip + 5 * ROW;
+  const ranges = sums + 5 * 64;
   const end = strip + SIZE * <usize>depth;
   const outStep: usize = 4 * <usize>cols;
-  // The other ways to multiply need the registers of a fifth row.
-  const tall = fused ? 5 : 4;
   // V8 would make a constant anew on every turn of the loop.
   const ones = i16x8.splat(<i16>min(rows, 1));
-  for (let i = 0; i < rows; i += tall, out += <usize>tall * outStep) {
-    const height = min(tall, rows - i);
-    for (let r: usize = 0; r < <usize>height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
+  for (let i = 0; i < rows; i += 5, out += 5 * outStep) {
+    const height = <usize>min(5, rows - i);
+    for (let r: usize = 0; r < height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
     let panel = panels;
-    for (let j: usize = 0; j < outStep; j += wide ? 64 : 32) {
-      let c00 = i32x4.splat(0);
-      let c01 = c00;
-      let c10 = c00;
-      let c11 = c00;
-      let c20 = c00;
-      let c21 = c00;
-      let c30 = c00;
-      let c31 = c00;
-      let c40 = c00;
-      let c41 = c00;
-      let c02 = c00;
-      let c03 = c00;
-      let c12 = c00;
-      let c13 = c00;
-      let c22 = c00;
-      let c23 = c00;
-      let c32 = c00;
-      let c33 = c00;
-      let c42 = c00;
-      let c43 = c00;
+    for (let j: usize = 0; j < outStep; j += IS_WIDE ? 64 : 32) {
+      for (let at = sums; narrow && at < ranges; at += 32) {
+        v128.store(at, i32x4.splat(0));
+        v128.store(at, i32x4.splat(0), 16);
+      }
       let p = strip;
       let next = panel + 8 * SIZE * <usize>depth;
       do {
-        const b0 = v128.load(panel);
-        const b1 = v128.load(panel, 16);
-        const b2 = wide ? v128.load(next) : b0;
-        const b3 = wide ? v128.load(next, 16) : b1;
-        let a = v128.load32_splat(p);
-        c00 = inline.always(multiplyAdd(b0, a, c00, fused, ones));
-        c01 = inline.always(multiplyAdd(b1, a, c01, fused, ones));
-        if (wide) c02 = inline.always(multiplyAdd(b2, a, c02, fused, ones));
-        if (wide) c03 = inline.always(multiplyAdd(b3, a, c03, fused, ones));
-        a = v128.load32_splat(p, ROW);
-        c10 = inline.always(multiplyAdd(b0, a, c10, fused, ones));
-        c11 = inline.always(multiplyAdd(b1, a, c11, fused, ones));
-        if (wide) c12 = inline.always(multiplyAdd(b2, a, c12, fused, ones));
-        if (wide) c13 = inline.always(multiplyAdd(b3, a, c13, fused, ones));
-        a = v128.load32_splat(p, 2 * ROW);
-        c20 = inline.always(multiplyAdd(b0, a, c20, fused, ones));
-        c21 = inline.always(multiplyAdd(b1, a, c21, fused, ones));
-        if (wide) c22 = inline.always(multiplyAdd(b2, a, c22, fused, ones));
-        if (wide) c23 = inline.always(multiplyAdd(b3, a, c23, fused, ones));
-        a = v128.load32_splat(p, 3 * ROW);
-        c30 = inline.always(multiplyAdd(b0, a, c30, fused, ones));
-        c31 = inline.always(multiplyAdd(b1, a, c31, fused, ones));
-        if (wide) c32 = inline.always(multiplyAdd(b2, a, c32, fused, ones));
-        if (wide) c33 = inline.always(multiplyAdd(b3, a, c33, fused, ones));
-        if (fused) {
+        let c00 = i32x4.splat(0);
+        let c01 = c00;
+        let c02 = c00;
+        let c03 = c00;
+        let c10 = c00;
+        let c11 = c00;
+        let c12 = c00;
+        let c13 = c00;
+        let c20 = c00;
+        let c21 = c00;
+        let c22 = c00;
+        let c23 = c00;
+        let c30 = c00;
+        let c31 = c00;
+        let c32 = c00;
+        let c33 = c00;
+        let c40 = c00;
+        let c41 = c00;
+        let c42 = c00;
+        let c43 = c00;
+        const stop = narrow ? p + run : end;
+        do {
+          const b0 = v128.load(panel);
+          const b1 = v128.load(panel, 16);
+          const b2 = IS_WIDE ? v128.load(next) : b0;
+          const b3 = IS_WIDE ? v128.load(next, 16) : b1;
+          let a = v128.load32_splat(p);
+          c00 = inline.always(multiplyAdd(b0, a, c00, narrow));
+          c01 = inline.always(multiplyAdd(b1, a, c01, narrow));
+          if (IS_WIDE) c02 = inline.always(multiplyAdd(b2, a, c02, narrow));
+          if (IS_WIDE) c03 = inline.always(multiplyAdd(b3, a, c03, narrow));
+          a = v128.load32_splat(p, ROW);
+          c10 = inline.always(multiplyAdd(b0, a, c10, narrow));
+          c11 = inline.always(multiplyAdd(b1, a, c11, narrow));
+          if (IS_WIDE) c12 = inline.always(multiplyAdd(b2, a, c12, narrow));
+          if (IS_WIDE) c13 = inline.always(multiplyAdd(b3, a, c13, narrow));
+          a = v128.load32_splat(p, 2 * ROW);
+          c20 = inline.always(multiplyAdd(b0, a, c20, narrow));
+          c21 = inline.always(multiplyAdd(b1, a, c21, narrow));
+          if (IS_WIDE) c22 = inline.always(multiplyAdd(b2, a, c22, narrow));
+          if (IS_WIDE) c23 = inline.always(multiplyAdd(b3, a, c23, narrow));
+          a = v128.load32_splat(p, 3 * ROW);
+          c30 = inline.always(multiplyAdd(b0, a, c30, narrow));
+          c31 = inline.always(multiplyAdd(b1, a, c31, narrow));
+          if (IS_WIDE) c32 = inline.always(multiplyAdd(b2, a, c32, narrow));
+          if (IS_WIDE) c33 = inline.always(multiplyAdd(b3, a, c33, narrow));
           a = v128.load32_splat(p, 4 * ROW);
-          c40 = inline.always(multiplyAdd(b0, a, c40, fused, ones));
-          c41 = inline.always(multiplyAdd(b1, a, c41, fused, ones));
-          if (wide) c42 = inline.always(multiplyAdd(b2, a, c42, fused, ones));
-          if (wide) c43 = inline.always(multiplyAdd(b3, a, c43, fused, ones));
-        }
-        p += 4;
-        panel += 32;
-        next += 32;
+          c40 = inline.always(multiplyAdd(b0, a, c40, narrow));
+          c41 = inline.always(multiplyAdd(b1, a, c41, narrow));
+          if (IS_WIDE) c42 = inline.always(multiplyAdd(b2, a, c42, narrow));
+          if (IS_WIDE) c43 = inline.always(multiplyAdd(b3, a, c43, narrow));
+          p += 4;
+          panel += 32;
+          next += 32;
+        } while (p !== stop);
+        inline.always(keepRow(c00, c01, c02, c03, narrow, ones, sums));
+        inline.always(keepRow(c10, c11, c12, c13, narrow, ones, sums + 64));
+        inline.always(keepRow(c20, c21, c22, c23, narrow, ones, sums + 128));
+        inline.always(keepRow(c30, c31, c32, c33, narrow, ones, sums + 192));
+        inline.always(keepRow(c40, c41, c42, c43, narrow, ones, sums + 256));
       } while (p !== end);
       const own = columns + 3 * j;
       const floor = f32x4.splat(least);
       const kept = i32x4.splat(residual ? -1 : 0);
-      const at = out + j;
-      inline.always(finishRow(c00, c01, c02, c03, wide, ranges, own, floor, kept, at));
-      if (height > 1) inline.always(finishRow(c10, c11, c12, c13, wide, ranges + 8, own, floor, kept, at + outStep));
-      if (height > 2)
-        inline.always(finishRow(c20, c21, c22, c23, wide, ranges + 16, own, floor, kept, at + 2 * outStep));
-      if (height > 3)
-        inline.always(finishRow(c30, c31, c32, c33, wide, ranges + 24, own, floor, kept, at + 3 * outStep));
-      if (fused && height > 4)
-        inline.always(finishRow(c40, c41, c42, c43, wide, ranges + 32, own, floor, kept, at + 4 * outStep));
-      if (wide) panel = next;
+      for (let r: usize = 0, at = out + j; r < height; r++, at += outStep) {
+        inline.always(finishEight(sums + 64 * r, ranges + 8 * r, own, floor, kept, at));
+        if (IS_WIDE) inline.always(finishEight(sums + 64 * r + 32, ranges + 8 * r, own + 96, floor, kept, at + 32));
+      }
+      if (IS_WIDE) panel = next;
     }
   }
 }
 
 /**
  * Whether the processor multiplies bytes and adds them to words in one instruction. Without one, V8 takes five, in which
- * an input of 255 saturates. Three are enough.
+ * an input of 255 saturates. Two are enough while the sums stay within 16 bits.
  */
 function canFuse(input: i8): bool {
   if (ASC_FEATURE_RELAXED_SIMD) {
@@ -230,13 +218,14 @@ function canFuse(input: i8): bool {
 /**
  * out = max(x · weightsᵀ + bias, least), or out += that if `residual`. Rows of `x` are `xStep` bytes apart and may
  * overlap. `depth`, up to 1,280, and `cols` are multiples of 16. Per panel, `columns` holds 8 scales, 8 sums of the
- * scaled weights and 8 biases. `strip` is 13 KiB of scratch space.
+ * scaled weights and 8 biases. `run` is from `run_i8`. `strip` is 14 KiB of scratch space.
  */
 export function dense_i8_5x8(
   x: usize,
   xStep: usize,
   rows: i32,
   depth: i32,
+  run: usize,
   panels: usize,
   columns: usize,
   cols: i32,
@@ -245,7 +234,7 @@ export function dense_i8_5x8(
   out: usize,
   strip: usize,
 ): void {
-  if (canFuse(<i8>-min(rows, 1)))
-    inline.always(tiles(true, IS_WIDE, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
-  else inline.always(tiles(false, IS_WIDE, x, xStep, rows, depth, panels, columns, cols, least, residual, out, strip));
+  if (ASC_FEATURE_RELAXED_SIMD && !canFuse(<i8>-min(rows, 1)))
+    inline.always(tiles(true, x, xStep, rows, depth, run, panels, columns, cols, least, residual, out, strip));
+  else inline.always(tiles(false, x, xStep, rows, depth, run, panels, columns, cols, least, residual, out, strip));
 }

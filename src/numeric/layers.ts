@@ -7,6 +7,8 @@ export interface Dense {
   depth: number;
   cols: number;
   panels: Uint8Array;
+  /** How many inputs at a time can be summed in 16 bits, which is the fast way on many processors. */
+  run: number;
   /** For every 8 outputs: their scales, the sums of their weights, and their biases. */
   columns: Float32Array;
 }
@@ -20,7 +22,7 @@ export interface DenseOptions {
   residual?: boolean;
 }
 
-const STRIP_BYTES = 13312;
+const STRIP_BYTES = 14336;
 const DEEPEST = 1280;
 /** V8 moves to its fast tier only between calls. */
 const CALL_ROWS = 40;
@@ -31,7 +33,7 @@ export function packDense(arena: Arena, weights: Int8Array, scales: Float32Array
   const depth = weights.length / cols;
   if (cols % 16 !== 0 || depth % 16 !== 0 || depth > DEEPEST) throw new RangeError(`no kernel for ${depth}×${cols}`);
   const layer = { depth, cols, panels: arena.u8(2 * weights.length), columns: arena.f32(3 * cols) };
-  arena.scope((scratch) => {
+  return arena.scope((scratch) => {
     const copy = scratch.u8(weights.length);
     copy.set(new Uint8Array(weights.buffer, weights.byteOffset, weights.length));
     scratch.kernels.pack_dense_i8(pointer(copy), cols, depth, pointer(layer.panels));
@@ -41,8 +43,8 @@ export function packDense(arena: Arena, weights: Int8Array, scales: Float32Array
       layer.columns[at + 8] = scales[j] * scratch.kernels.sum_i8(pointer(copy) + j * depth, depth);
       layer.columns[at + 16] = biases[j];
     }
+    return { ...layer, run: scratch.kernels.run_i8(pointer(copy), cols, depth) };
   });
-  return layer;
 }
 
 /** Fills `out`, through a ReLU unless told otherwise. Each input is rounded to 7 bits over its own range. */
@@ -57,6 +59,7 @@ export function dense(arena: Arena, out: Matrix, x: Matrix, layer: Dense, option
         step,
         Math.min(CALL_ROWS, out.rows - i),
         layer.depth,
+        layer.run,
         pointer(layer.panels),
         pointer(layer.columns),
         layer.cols,

@@ -10,9 +10,11 @@ const arena = Arena.create();
 const normals = (random, count) => Array.from({ length: count }, () => random.normal());
 
 function denseCase(random, rows, depth, cols) {
+  // Small weights are summed in 16 bits for longer.
+  const largest = random.next() < 0.5 ? 127 : 24;
   return {
     x: normals(random, 2 * rows * depth),
-    weights: Int8Array.from({ length: cols * depth }, () => random.below(255) - 127),
+    weights: Int8Array.from({ length: cols * depth }, () => random.below(2 * largest + 1) - largest),
     scales: Float32Array.from({ length: cols }, () => random.between(0.001, 0.01)),
     biases: Float32Array.from(normals(random, cols)),
     before: normals(random, rows * cols),
@@ -51,6 +53,19 @@ test('the largest sums do not saturate', () => {
   const layer = { scales: new Float32Array(16).fill(1), biases: new Float32Array(16), options: { linear: true } };
   const out = run(arena, { ...layer, x, weights: new Int8Array(16 * 1280).fill(-127), before: Array(16).fill(0) });
   expect([...out]).toEqual(Array(16).fill(Math.fround(-127 * 127 * 1279)));
+});
+
+test.each([1, -1])('weights of sign %i are summed 32 at a time just as long as 16 bits hold them', (sign) => {
+  const x = Array.from({ length: 64 }, (_, k) => (k === 0 ? 0 : 127));
+  const layer = { scales: new Float32Array(16).fill(1), biases: new Float32Array(16), options: { linear: true } };
+  for (const [last, expected] of [
+    [18, 32],
+    [19, 4],
+  ]) {
+    const weights = new Int8Array(16 * 64).fill(16 * sign).fill(last * sign, -1);
+    expect(packDense(arena, weights, layer.scales, layer.biases).run).toBe(expected);
+    expect(run(arena, { ...layer, x, weights, before: Array(16).fill(0) })[15]).toBe(sign * 127 * (62 * 16 + last));
+  }
 });
 
 const hasRelaxed = WebAssembly.validate(readFileSync('build/relaxed.wasm'));
