@@ -28,10 +28,10 @@ function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: 
 }
 
 /** Strangers are more alike in the telephone band. A model with a view for it joins no sessions there anyway. */
-function forBandwidth({ calibration, clips = [] }: VectorOptions): Calibration | undefined {
-  const narrow = clips.filter(({ bandwidth }) => bandwidth === 'narrow').length;
+function forBandwidth(rows: Int32Array, { calibration, clips }: VectorOptions): Calibration | undefined {
+  const narrow = rows.filter((i) => clips?.[i].bandwidth === 'narrow').length;
   if (narrow === 0 || !calibration?.clustering || calibration.views?.narrow) return calibration;
-  const steady = calibration.clustering.steady * (1 + (TUNING.narrowSteady * narrow) / clips.length);
+  const steady = calibration.clustering.steady * (1 + (TUNING.narrowSteady * narrow) / rows.length);
   return { ...calibration, clustering: { ...calibration.clustering, steady } };
 }
 
@@ -43,7 +43,7 @@ async function group(engine: Engine, vectors: Matrix, options: VectorOptions): P
   // So many speakers can be had only by parting copies.
   if (distinct.size < (speakers ?? minSpeakers ?? 0)) originals = identity(vectors.rows);
   const rows = order.filter((row) => originals[row] === row);
-  const how = { ...options, calibration: forBandwidth(options), speech: clips?.map((clip) => clip.speech) };
+  const how = { ...options, calibration: forBandwidth(rows, options), speech: clips?.map((clip) => clip.speech) };
   const { labels, confidence, runnerUp, evidence } = await clusterPasses(
     engine,
     vectors,
