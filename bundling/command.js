@@ -1,5 +1,6 @@
 // Joins dist/ into a few files in bin/, for the command line: loading a module costs Node most of a millisecond, on
 // every thread. Every file lies one folder deep, like `runtime/`, so paths relative to that folder still hold.
+// They are CommonJS, which starts 40 ms sooner. So a package that is only ESM must be loaded by `import()`.
 const group = (name, test) => ({ name, test });
 
 export default {
@@ -9,6 +10,7 @@ export default {
   preserveEntrySignatures: 'allow-extension',
   output: {
     dir: 'bin',
+    format: 'cjs',
     cleanDir: true,
     chunkFileNames: 'chunks/[name].js',
     codeSplitting: {
@@ -22,5 +24,13 @@ export default {
       ],
     },
   },
-  plugins: [{ name: 'worker', transform: (code) => code.replace('/dist/runtime/worker.js', '/bin/runtime/worker.js') }],
+  plugins: [
+    { name: 'worker', transform: (code) => code.replace('/dist/runtime/worker.js', '/bin/runtime/worker.js') },
+    {
+      name: 'type',
+      generateBundle() {
+        this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+      },
+    },
+  ],
 };

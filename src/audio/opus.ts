@@ -1,11 +1,14 @@
 // Ogg Opus (RFC 7845), decoded straight at 16 kHz by libopus.
-import { createDecoder, DecoderCtl, isOpusError, type OpusDecoderHandle } from 'libopus-wasm';
+import type { OpusDecoderHandle } from 'libopus-wasm';
 import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError, checkLayout } from './block.js';
 import type { AudioFile } from './file.js';
 import { oggPages } from './ogg.js';
 import { OggClock } from './ogg-clock.js';
 import { splitStreams } from './opus-streams.js';
+
+const library = import('libopus-wasm');
+type Library = Awaited<typeof library>;
 
 const RATE = 16000;
 /** Ogg Opus counts samples at 48 kHz, whatever the decoder's rate. */
@@ -39,7 +42,11 @@ function readHead(packet: Uint8Array | undefined): Head {
 }
 
 /** Each stream's interleaved samples, or nothing for a damaged packet. The clock makes up for its time. */
-function decodePacket(decoders: OpusDecoderHandle[], packet: Uint8Array): Float32Array[] | undefined {
+function decodePacket(
+  { isOpusError }: Library,
+  decoders: OpusDecoderHandle[],
+  packet: Uint8Array,
+): Float32Array[] | undefined {
   const streams = decoders.length === 1 ? [packet] : splitStreams(packet, decoders.length);
   if (streams.some(({ length }) => length === 0)) return undefined;
   try {
@@ -52,10 +59,10 @@ function decodePacket(decoders: OpusDecoderHandle[], packet: Uint8Array): Float3
 
 function decodePage(
   { streams, sources }: Head,
-  decoders: OpusDecoderHandle[],
+  decode: (packet: Uint8Array) => Float32Array[] | undefined,
   packets: Uint8Array[],
 ): { channels: Float32Array[]; lastPacket: number } {
-  const decoded = packets.map((packet) => decodePacket(decoders, packet)).filter((samples) => samples !== undefined);
+  const decoded = packets.map(decode).filter((samples) => samples !== undefined);
   const lengths = decoded.map(([first]) => first.length / streams[0]);
   const channels = sources.map((source) => {
     const out = new Float32Array(lengths.reduce((sum, length) => sum + length, 0));
@@ -72,7 +79,9 @@ function decodePage(
 }
 
 export async function* decodeOpus(arena: Arena, file: AudioFile, start: number): AsyncGenerator<AudioBlock> {
+  const opus = await library;
   const decoders: OpusDecoderHandle[] = [];
+  const decode = (packet: Uint8Array): Float32Array[] | undefined => decodePacket(opus, decoders, packet);
   let stream: { head: Head; clock: OggClock } | undefined;
   /** Packets that come before the sound. */
   let headers = 0;
@@ -81,13 +90,13 @@ export async function* decodeOpus(arena: Arena, file: AudioFile, start: number):
       if (page.first || !stream) {
         const head = readHead(page.packets[0]);
         for (const decoder of decoders.splice(0)) decoder.free();
-        for (const channels of head.streams) decoders.push(await createDecoder({ sampleRate: RATE, channels }));
-        for (const decoder of decoders) decoder.decoderCtl(DecoderCtl.SetGain, head.gain);
+        for (const channels of head.streams) decoders.push(await opus.createDecoder({ sampleRate: RATE, channels }));
+        for (const decoder of decoders) decoder.decoderCtl(opus.DecoderCtl.SetGain, head.gain);
         stream = { head, clock: new OggClock(arena, RATE, TICKS, head.skip) };
         headers = 2;
       }
       headers = page.followsLoss ? 0 : headers - page.packets.splice(0, headers).length;
-      const { channels, lastPacket } = decodePage(stream.head, decoders, page.packets);
+      const { channels, lastPacket } = decodePage(stream.head, decode, page.packets);
       yield* stream.clock.place(page, channels, lastPacket);
     }
   } finally {

@@ -1,11 +1,13 @@
-import { decoder as createDecoder } from '@audio/decode-vorbis';
+import type { decoder } from '@audio/decode-vorbis';
 import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError, checkLayout } from './block.js';
 import type { AudioFile } from './file.js';
 import { type OggPage, oggPages } from './ogg.js';
 import { OggClock } from './ogg-clock.js';
 
-type VorbisDecoder = Awaited<ReturnType<typeof createDecoder>>;
+type VorbisDecoder = Awaited<ReturnType<typeof decoder>>;
+
+const library = import('@audio/decode-vorbis');
 
 const FLAGS_AT = 5;
 const LAST_PAGE = 4;
@@ -46,7 +48,7 @@ export async function* decodeVorbis(arena: Arena, file: AudioFile, start: number
   let stream: Stream | undefined;
   for (const page of oggPages(file, start, '\x01vorbis')) {
     if (page.first && stream) yield* stream.advance();
-    if (page.first || !stream) stream = new Stream(arena, await createDecoder());
+    if (page.first || !stream) stream = new Stream(arena, await (await library).decoder());
     yield* stream.advance(page);
   }
   if (stream) yield* stream.advance();

@@ -46,6 +46,6 @@ function exitStatus(error: unknown): number {
 }
 
 useWideVectors();
-await program.parseAsync().catch((error: unknown) => {
+program.parseAsync().catch((error: unknown) => {
   process.exitCode = exitStatus(error);
 });
