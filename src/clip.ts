@@ -42,6 +42,8 @@ export interface ScannedClip extends Omit<Clip, 'audio'> {
   row?: number;
   /** Set on the turns of a diarization: the seconds in which another voice speaks too. */
   overlap?: number;
+  /** Also on turns: the seconds of the file at which a like voice may take over. */
+  possibleChanges?: number[];
   local?: LocalSpeaker;
 }
 

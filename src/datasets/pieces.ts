@@ -76,7 +76,7 @@ function rowsOf({ row, start, end }: Span, pieces: Times[], seconds: number, len
   // Nothing says which of its words are in which piece.
   if (lengths && transcriptOf(row)) return [];
   const share = Math.min(1, row.speech / row.duration) || 0;
-  const { id: _, overlap: __, ...rest } = withoutTranscript(row);
+  const { id: _, overlap: __, possibleChanges: ___, ...rest } = withoutTranscript(row);
   return pieces.map(([from, to]) => ({
     ...rest,
     start: from,

@@ -6,6 +6,8 @@ import type { Assigned } from '../inputs/results.js';
 
 /** Seconds kept from another speaker's turn, since a boundary is seldom exact. */
 const GUARD = 0.45;
+/** The same for a possible change of voice within a turn. */
+const CHANGE_GUARD = 0.2;
 /** Turns that overlap by no more than this only touch. */
 const ROUNDING = 0.011;
 /** A turn with more seconds of `overlap` than the other turns explain has a second voice at an unknown place. */
@@ -37,14 +39,22 @@ export function turnsOf({ rows, unassigned, turns }: Assigned, reshaped = false)
   return turns || (reshaped && overlapping()) ? [...rows, ...unassigned] : undefined;
 }
 
-/** What is left of the `wanted` turns, away from all the other `rows` that are not their speaker's. */
+/** What is left of the `wanted` turns, away from all the other `rows` that are not their speaker's, and cut at their possible changes. */
 export function soloSpans(wanted: readonly ResultRow[], rows: readonly ResultRow[]): Span[] {
   const others = othersAround(rows, GUARD);
   const spans = wanted.flatMap((row) => {
     const around = others.get(row) ?? [];
     const [start, end] = timesOf(row);
-    const alone = without(row, around, 0).reduce((sum, span) => sum + span.end - span.start, 0);
-    return (row.overlap ?? 0) - (end - start - alone) > UNPLACED_OVERLAP ? [] : without(row, around, GUARD);
+    const alone = without(row, around).reduce((sum, span) => sum + span.end - span.start, 0);
+    if ((row.overlap ?? 0) - (end - start - alone) > UNPLACED_OVERLAP) return [];
+    const holes = [
+      ...around.map(([from, to]): Times => [from - GUARD, to + GUARD]),
+      ...(row.possibleChanges ?? []).map((time): Times => [time - CHANGE_GUARD, time + CHANGE_GUARD]),
+    ];
+    return without(
+      row,
+      holes.sort(([a], [b]) => a - b),
+    );
   });
   return [...groupBy(spans, ({ row }) => [row.path, row.channel, row.speaker].join('\0')).values()].flatMap(joined);
 }
@@ -69,7 +79,7 @@ function othersAround(rows: readonly ResultRow[], reach: number): Map<ResultRow,
   return others;
 }
 
-function without(row: ResultRow, others: readonly Times[], guard: number): Span[] {
+function without(row: ResultRow, others: readonly Times[]): Span[] {
   const [first, last] = timesOf(row);
   const spans: Span[] = [];
   let start = first;
@@ -77,8 +87,8 @@ function without(row: ResultRow, others: readonly Times[], guard: number): Span[
     if (end > start) spans.push({ row, start, end, trimmed: [start > first, end < last] });
   };
   for (const [from, to] of others) {
-    close(Math.min(last, from - guard));
-    start = Math.max(start, to + guard);
+    close(Math.min(last, from));
+    start = Math.max(start, to);
   }
   close(last);
   return spans;

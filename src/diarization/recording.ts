@@ -1,18 +1,19 @@
 // One recording, from its steps to its turns.
-import { identity, renumber } from '../clustering/members.js';
-import { unitRows } from '../clustering/rows.js';
+import { renumber } from '../clustering/members.js';
 import { row } from '../numeric/matrix.js';
 import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { defineTask } from '../runtime/task.js';
+import { possibleChanges } from './changes.js';
 import { DIARIZATION, type DiarizationSettings } from './settings.js';
-import { type Bounds, contrastAt, findLocalSpeakers, limitOf, normalised } from './speakers.js';
+import { type Bounds, findLocalSpeakers, limitOf, normalised } from './speakers.js';
 import { joinSteps, type Steps } from './steps.js';
 import { type Turn, turnsOf } from './turns.js';
 
 export interface EmbeddedTurn extends Turn {
   /** The probability that the turn is with the right one of the recording's speakers. */
   posterior: number;
+  possibleChanges: number[];
   /** The mean of its windows, at length 1. */
   embedding: Float32Array;
 }
@@ -33,10 +34,10 @@ export function diarizeSteps(
   if (rows === 0) return [];
   const embeddings = { rows, cols: steps.embeddings.length / rows, data: steps.embeddings };
   const points = normalised(arena, steps, embeddings);
-  const voices = unitRows(arena, embeddings, identity(rows), { from: 0, to: steps.voiceColumns });
-  const { labels, posteriors } = findLocalSpeakers(arena, steps, { points, voices }, bounds, settings);
-  const mayHideVoices = limitOf(arena, points, labels, settings) < settings.closeDistance;
-  const turns = turnsOf(steps, labels, (step) => (mayHideVoices ? contrastAt(arena, points, step) : 0), settings);
+  const { labels, posteriors } = findLocalSpeakers(arena, steps, { points, windows: embeddings }, bounds, settings);
+  const limit = limitOf(arena, points, labels, settings);
+  const turns = turnsOf(steps, labels, settings);
+  const changes = possibleChanges(arena, steps, points, turns, limit, settings);
   const speakers = Int32Array.from(turns, ({ speaker }) => speaker);
   renumber(speakers);
   const sums = arena.matrix(turns.length, embeddings.cols);
@@ -54,6 +55,7 @@ export function diarizeSteps(
     ...turn,
     speaker: speakers[i],
     posterior: certainties[i],
+    possibleChanges: changes[i],
     embedding: row(sums, i).slice(),
   }));
 }

@@ -28,11 +28,15 @@ export const DIARIZATION = {
   pauseSeconds: 1.2,
   paddingSeconds: 0.08,
   /**
-   * Where speakers are told apart at under `closeDistance`, a like voice may take over unnoticed. There a turn also ends
-   * at any pause whose two sides are `breakDistance` apart.
+   * A change of voice is possible within a turn where the contrast of two sides, with these weights for a dip in the speech
+   * and a hint of overlap, passes a score. That rises with the distance between the recording's speakers, and with the
+   * logarithm of how long they hold the floor.
    */
-  closeDistance: 0.25,
-  breakDistance: 1.2,
+  dipWeight: 0.5,
+  overlapWeight: 1,
+  changeScore: 1.55,
+  limitWeight: 0.8,
+  patienceWeight: 0.1,
 };
 
 export type DiarizationSettings = typeof DIARIZATION;

@@ -3,6 +3,7 @@
 // the difference between neighbouring windows, so a channel that all the voices share plays no part.
 import { sumsOf } from '../clustering/groups.js';
 import { identity, renumber, sizesOf } from '../clustering/members.js';
+import { unitRows } from '../clustering/rows.js';
 import { kMeans } from '../numeric/kmeans.js';
 import { type Matrix, rowRange } from '../numeric/matrix.js';
 import { centreRows } from '../numeric/rows.js';
@@ -25,7 +26,6 @@ const MOST_GROUPS = 20;
 const USUAL = { distance: 0.9, pairs: 8 };
 /** The more distant neighbours may have a change of speaker between them. */
 const CLOSEST = 0.75;
-const CONTRAST_STEPS = 8;
 /** The mean of this many windows is half voice and half chance. */
 const HALF_STEPS = 15;
 
@@ -43,16 +43,6 @@ export function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Ma
   centreRows(arena, points);
   scale(arena, points.data, Math.sqrt(2 / distance));
   return points;
-}
-
-/** The squared distance between the mean points before a step and from it on. */
-export function contrastAt(arena: Arena, points: Matrix, step: number): number {
-  return arena.scope((scratch) => {
-    const difference = scratch.matrix(1, points.cols);
-    const reach = Math.min(CONTRAST_STEPS, step, points.rows - step);
-    for (let k = -reach; k < reach; k++) addToRow(scratch, difference, 0, points, step + k, (k < 0 ? -1 : 1) / reach);
-    return dotOfRows(scratch, difference, 0, difference, 0);
-  });
 }
 
 /** Deals all the steps to the groups that have `fewest` of them, or half as many as the largest. */
@@ -102,13 +92,13 @@ function joinAlike(arena: Arena, voices: Matrix, labels: Int32Array, { sameVoice
 }
 
 /**
- * Per step of the `normalised` points, its speaker. `voices` has the windows without their timbre. A recording with too
+ * Per step of the `normalised` points, its speaker. A recording with too
  * little speech for `least` speakers gets fewer.
  */
 export function findLocalSpeakers(
   arena: Arena,
   steps: Steps,
-  { points, voices }: { points: Matrix; voices: Matrix },
+  { points, windows }: { points: Matrix; windows: Matrix },
   [least, most]: Bounds,
   settings: DiarizationSettings,
 ): Alignment {
@@ -145,6 +135,7 @@ export function findLocalSpeakers(
       mergeGroups(arena, points, alignment.labels, apart(share * limit));
       alignment = realign(arena, points, alignment.labels, changes, sharpness, settings.fewestSeconds / STEP_SECONDS);
     }
+    const voices = unitRows(arena, windows, identity(windows.rows), { from: 0, to: steps.voiceColumns });
     joinAlike(arena, voices, alignment.labels, settings);
     const found = renumber(alignment.labels);
     if (found >= least && found <= most) return alignment;

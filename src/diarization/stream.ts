@@ -33,6 +33,7 @@ function rowOf({ index, clip: whole }: Scanned<unknown>, turn: EmbeddedTurn, num
     duration: rounded(end - start),
     speech: rounded(Math.min(turn.speech, end - start)),
     overlap: rounded(Math.min(turn.overlap, end - start)),
+    possibleChanges: turn.possibleChanges.map(rounded),
     local: { recording: from, speaker: turn.speaker, posterior: rounded(turn.posterior) },
   };
   if (whole.id !== undefined) clip.id = `${whole.id}-${String(number + 1).padStart(4, '0')}`;

@@ -18,8 +18,6 @@ export interface Turn {
 
 /** Shorter speech with a pause on both sides is a click or a breath. A second voice needs twice as long. */
 const SHORTEST_SECONDS = 0.2;
-/** What is left of a short pause at which a speaker's turn is broken, so that `export` does not join the two again. */
-const BREAK_SECONDS = 0.04;
 /** Blocks on each side over which the detector's log-odds are averaged. */
 const SMOOTHING = 1;
 /** The second voice of an overlap speaks alone within this time. */
@@ -60,20 +58,15 @@ function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Arr
   });
 }
 
-/** A turn goes on through a pause that `bridges` allows, unless another speaker has the floor in it. */
-function joinBlocks(
-  first: Int32Array,
-  second: Int32Array,
-  times: Float64Array,
-  bridges: (pause: number, step: number) => boolean,
-): Turn[] {
+/** A turn goes on through a pause up to `longest`, unless another speaker has the floor in it. */
+function joinBlocks(first: Int32Array, second: Int32Array, times: Float64Array, longest: number): Turn[] {
   const turns: Turn[] = [];
   let open: Turn[] = [];
   for (const [block, time] of times.entries()) {
     if (first[block] < 0) continue;
     const speakers = second[block] < 0 ? [first[block]] : [first[block], second[block]];
     open = speakers.map((speaker) => {
-      let turn = open.find((other) => other.speaker === speaker && bridges(time - other.end, stepOf(block)));
+      let turn = open.find((other) => other.speaker === speaker && time - other.end <= longest);
       if (!turn) {
         turn = { speaker, start: time, end: time, speech: 0, overlap: 0, steps: { from: stepOf(block), to: 0 } };
         turns.push(turn);
@@ -89,7 +82,7 @@ function joinBlocks(
 }
 
 /** Widens the turns into the pauses around them, and measures their overlaps. They are in order of their starts. */
-function pad(turns: Turn[], { paddingSeconds: padding, pauseSeconds }: DiarizationSettings): void {
+function pad(turns: Turn[], padding: number): void {
   let last: Turn | undefined;
   for (const [i, turn] of turns.entries()) {
     for (let j = i + 1; turns[j]?.start < turn.end; j++) {
@@ -98,8 +91,7 @@ function pad(turns: Turn[], { paddingSeconds: padding, pauseSeconds }: Diarizati
       turns[j].overlap += shared;
     }
     const pause = turn.start - (last?.end ?? -Infinity);
-    const isBreak = last?.speaker === turn.speaker && pause <= pauseSeconds;
-    const room = isBreak ? (pause - BREAK_SECONDS) / 2 : Math.min(padding, pause / 2);
+    const room = Math.min(padding, pause / 2);
     if (room > 0) turn.start -= room;
     if (room > 0 && last) last.end += room;
     if (!last || turn.end > last.end) last = turn;
@@ -107,13 +99,8 @@ function pad(turns: Turn[], { paddingSeconds: padding, pauseSeconds }: Diarizati
   if (last) last.end += padding;
 }
 
-/** In order of their starts. `labels` has the speaker of each step, and `contrastAt` how much the voice changes there. */
-export function turnsOf(
-  steps: Steps,
-  labels: Int32Array,
-  contrastAt: (step: number) => number,
-  settings: DiarizationSettings,
-): Turn[] {
+/** In order of their starts. `labels` has the speaker of each step. */
+export function turnsOf(steps: Steps, labels: Int32Array, settings: DiarizationSettings): Turn[] {
   const times = Float64Array.from(
     steps.speech,
     (_, block) => steps.starts[stepOf(block)] + (block % BLOCKS_PER_STEP) * BLOCK_SECONDS,
@@ -125,11 +112,9 @@ export function turnsOf(
     times,
     overlap.map((odds) => odds - settings.overlap),
   );
-  const bridges = (pause: number, step: number): boolean =>
-    pause < SHORTEST_SECONDS || (pause <= settings.pauseSeconds && contrastAt(step) < settings.breakDistance);
-  const turns = joinBlocks(first, second, times, bridges).filter(
+  const turns = joinBlocks(first, second, times, settings.pauseSeconds).filter(
     (turn) => turn.speech >= SHORTEST_SECONDS * (labels[turn.steps.from] === turn.speaker ? 1 : 2),
   );
-  pad(turns, settings);
+  pad(turns, settings.paddingSeconds);
   return turns;
 }

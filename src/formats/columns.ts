@@ -18,9 +18,14 @@ export function partColumns(clips: readonly Clip[]): Columns<Clip> {
   return { ...(clips.some(isPart) && parts), ...(clips.some(({ id }) => id) && { id: (clip: Clip) => clip.id }) };
 }
 
+export const TURN_COLUMNS: Columns<Pick<ResultRow, 'overlap' | 'possibleChanges'>> = {
+  overlap: (turn) => turn.overlap,
+  possible_changes: (turn) => turn.possibleChanges?.join(' '),
+};
+
 /** What a result has after its fixed columns. */
 export function furtherColumns(rows: readonly ResultRow[]): Columns<ResultRow> {
-  return withCarried(rows.some(({ overlap }) => overlap !== undefined) ? { overlap: (row) => row.overlap } : {}, rows);
+  return withCarried<ResultRow>(rows.some(({ overlap }) => overlap !== undefined) ? TURN_COLUMNS : {}, rows);
 }
 
 /** The `own` columns, and after them those that the items carry from their list. One whose name is taken gets `_2`. */

@@ -14,6 +14,7 @@ const HEADINGS = {
   duration: 'duration dur',
   speech: 'speech',
   overlap: 'overlap',
+  possibleChanges: 'possiblechanges',
   bandwidth: 'bandwidth',
   localRecording: 'localrecording',
   localSpeaker: 'localspeaker',

@@ -30,9 +30,12 @@ function resultRow(row: Row, spell: (name: string) => string, lenient: boolean):
   const confidence = lenient && !/\d/.test(row.text('confidence')) ? undefined : row.number('confidence');
   if (confidence !== undefined) clip.confidence = confidence;
   // Other programs' tables have flags under this heading.
-  if (row.has('start') && row.has('confidence') && /^\d/.test(row.text('overlap')))
-    clip.overlap = row.number('overlap');
+  if (row.has('start') && row.has('confidence') && /^\d/.test(row.text('overlap'))) Object.assign(clip, turnCells(row));
   return clip;
+}
+
+export function turnCells(row: Row): Pick<ScannedClip, 'overlap' | 'possibleChanges'> {
+  return { overlap: row.number('overlap'), possibleChanges: row.numbers('possibleChanges') };
 }
 
 function kaldiRows(folder: string): ResultRow[] {

@@ -61,7 +61,15 @@ export class Row {
   /** A number that is not negative, or a time such as 1:02:03.5 in seconds. Undefined for an empty cell. */
   number(column: Column): number | undefined {
     const text = this.text(column);
-    if (text === '') return undefined;
+    return text === '' ? undefined : this.parsed(column, text);
+  }
+
+  /** Any number of them, with spaces between. */
+  numbers(column: Column): number[] {
+    return (this.text(column).match(/\S+/g) ?? []).map((text) => this.parsed(column, text));
+  }
+
+  private parsed(column: Column, text: string): number {
     if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
     if (!this.sheet.options.decimalComma && /^[1-9]\d{0,2},\d{3}$/.test(text)) {
       throw new Error(`${column} "${text}" can be read in two ways; use a decimal point and no thousands separator`);

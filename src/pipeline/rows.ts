@@ -20,7 +20,7 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
   const round = (value: number, scale: number): number => Math.round(value * scale) / scale;
   const inUse = new Set(speakers.values());
   return result.clips.map(
-    ({ path, start, end, channel, id, extra, status, duration, speech, overlap, row: at = -1 }) => {
+    ({ path, start, end, channel, id, extra, status, duration, speech, overlap, possibleChanges, row: at = -1 }) => {
       const row: ResultRow = {
         path,
         speaker: speakers.get(labels[at]) ?? '',
@@ -34,6 +34,7 @@ export function rowsOf(result: MethodResult, names: Names = { known: [], lastNum
       if (end !== undefined) row.end = end;
       if (channel !== undefined) row.channel = channel;
       if (overlap !== undefined) row.overlap = overlap;
+      if (possibleChanges !== undefined) row.possibleChanges = possibleChanges;
       if (id !== undefined) row.id = id;
       if (extra !== undefined) row.extra = extra;
       const label = at >= 0 ? names.labelOf?.(row) : undefined;

@@ -21,7 +21,8 @@ export interface SearchOptions extends Omit<AudioOptions, 'turns'>, TableOptions
   turns?: boolean;
 }
 
-export interface SearchRow extends Omit<ScannedClip, 'bandwidth' | 'row' | 'local' | 'overlap' | 'fault'> {
+export interface SearchRow
+  extends Omit<ScannedClip, 'bandwidth' | 'row' | 'local' | 'overlap' | 'possibleChanges' | 'fault'> {
   /** That the samples' speaker speaks here. It is 0 for a skipped clip. */
   probability: number;
 }

@@ -8,10 +8,10 @@ import { VoicesortError } from '../errors.js';
 import { readText, type TextFile, tableFolder } from '../files/files.js';
 import { pathWriter, tableBeside } from '../files/paths.js';
 import { inChunks } from '../formats/chunks.js';
-import { type Columns, csvOf, partColumns, withCarried } from '../formats/columns.js';
+import { type Columns, csvOf, partColumns, TURN_COLUMNS, withCarried } from '../formats/columns.js';
 import { readList } from '../formats/lists.js';
 import { type NpyFile, npyHeader, openNpy, readNpy } from '../formats/npy.js';
-import { scannedClip } from '../formats/read-results.js';
+import { scannedClip, turnCells } from '../formats/read-results.js';
 import type { Row } from '../formats/row.js';
 import { findHeader, readTable } from '../formats/table.js';
 import { row } from '../numeric/matrix.js';
@@ -87,18 +87,18 @@ function stampOf(table: TextFile): Stamp | undefined {
   return { model, shard, inputs, sha256, ...cut };
 }
 
-const TURN_COLUMNS: Columns<ScannedClip> = {
-  overlap: (clip) => clip.overlap,
+const STORED_TURN: Columns<ScannedClip> = {
+  ...TURN_COLUMNS,
   local_recording: (clip) => clip.local?.recording,
   local_speaker: (clip) => clip.local?.speaker,
   local_posterior: (clip) => clip.local?.posterior,
 };
 
-function turnOf(cells: Row): Pick<ScannedClip, 'overlap' | 'local'> {
+function turnOf(cells: Row): Pick<ScannedClip, 'overlap' | 'possibleChanges' | 'local'> {
   const speaker = cells.number('localSpeaker');
   if (speaker === undefined) return {};
   const [recording = 0, posterior = 1] = [cells.number('localRecording'), cells.number('localPosterior')];
-  return { overlap: cells.number('overlap'), local: { recording, speaker, posterior } };
+  return { ...turnCells(cells), local: { recording, speaker, posterior } };
 }
 
 function ownClips(table: TextFile, fileStamps: Map<string, string>): ScannedClip[] {
@@ -170,7 +170,7 @@ export async function writeVectorFile(
         duration: (clip) => clip.duration,
         speech: (clip) => clip.speech,
         bandwidth: (clip) => clip.bandwidth,
-        ...(turns && TURN_COLUMNS),
+        ...(turns && STORED_TURN),
         file_stamp: (clip) => fileStamps?.get(clip.path),
         row: () => next++,
       },

@@ -3,7 +3,7 @@ import { encodeWav } from '../../src/audio/encode.js';
 import { NOT_SPEECH } from '../../src/clip.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { forwardBackward } from '../../src/diarization/hmm.js';
-import { diarize, embed, readResult, UsageError } from '../../src/index.js';
+import { diarize, embed, exportClips, readResult, UsageError } from '../../src/index.js';
 import { scoreTurns } from '../../src/metrics/diarization.js';
 import { forAll, size } from '../support/arrays.js';
 import { joined, melody } from '../support/audio.js';
@@ -84,6 +84,24 @@ test('counts are honoured, in all and per file', async () => {
   expect([0, 1, 2].map(countIn)).toEqual([2, 2, 2]);
   await expect(diarize(at('talk'), { speakers: 2, speakersPerFile: 3 })).rejects.toThrow(UsageError);
   await expect(diarize(at('talk'), { segment: 3 })).rejects.toThrow('unknown option');
+});
+
+test('voices that share a name are still exported apart, also through a table or stored turns', async () => {
+  const options = { ...ONE, speakersPerFile: 1 };
+  const { rows } = await diarize(at('talk/0.wav'), { ...options, output: at('merged.csv') });
+  const changes = (turns) => turns.map(({ possibleChanges }) => possibleChanges);
+  expect(rows).toHaveLength(1);
+  expect(changes(readResult(at('merged.csv')))).toEqual(changes(rows));
+  await embed(at('talk/0.wav'), { ...options, turns: true, output: at('merged-turns.npy') });
+  expect(changes((await diarize(at('merged-turns.npy'), ONE)).rows)).toEqual(changes(rows));
+
+  await exportClips(at('merged.csv'), at('apart'));
+  const clips = readResult(at('apart/clips.csv'));
+  expect(sum(clips.map(({ duration }) => duration))).toBeGreaterThan(0.6 * 32);
+  for (const { source_start, source_end } of clips.map(({ extra }) => extra)) {
+    const heard = episodes[0].truth.filter(({ start, end }) => start < source_end && end > source_start);
+    expect(heard).toHaveLength(1);
+  }
 });
 
 test('a sample names its speaker in every file, and a result names the turns of the next run', async () => {

@@ -57,6 +57,13 @@ test('solo spans are exactly the times of a turn that are not near another voice
   fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
+test('a turn is cut at its possible changes', () => {
+  const rows = [rowOf('/a.wav', 'A', { start: 1, end: 9, possibleChanges: [1.1, 4, 8] })];
+  rows.push(rowOf('/a.wav', 'B', { start: 8, end: 12 }));
+  const spans = soloSpans(rows.slice(0, 1), rows).map(({ start, end }) => [start.toFixed(2), end.toFixed(2)].join());
+  expect(spans).toEqual(['1.30,3.80', '4.20,7.55']);
+});
+
 test('pieces lie in their span, in order, with allowed lengths', () => {
   const seconds = (most) => fc.integer({ min: 2, max: 100 * most }).map((frames) => frames / 100);
   const power = Float32Array.from({ length: 6000 }, (_, i) => 1 + Math.sin(i * i));

@@ -1,0 +1,74 @@
+// Where a like voice may have taken over within a turn. The evidence is too weak to name anyone, or to cut the turn, but a
+// clip for a training set is better cut there.
+
+import { BLOCKS_PER_STEP } from '../embedding/neural/network.js';
+import type { Matrix } from '../numeric/matrix.js';
+import { addToRow, dotOfRows } from '../numeric/vector.js';
+import type { Arena } from '../runtime/arena.js';
+import type { Block } from '../runtime/task.js';
+import type { DiarizationSettings } from './settings.js';
+import { followsPause, STEP_SECONDS, type Steps } from './steps.js';
+import type { Turn } from './turns.js';
+
+/** The fewest and the most steps on each side of a change. */
+const [FEWEST, REACH] = [2, 10];
+/** The mean of this many windows is half as noisy as one. */
+const HALF_STEPS = 5;
+/** The detector's log-odds at which a dip in the speech, and a hint of two voices, get half of their weights. */
+const [DIP_ODDS, HINT_ODDS] = [3, -2];
+/** Where people talk for longer than this on average, a change is less likely. */
+const USUAL_SECONDS = 10;
+
+const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
+
+/** Per step of the block, how far apart the mean points before it and from it on are, against chance. */
+function contrasts(arena: Arena, points: Matrix, { from, to }: Block): Float64Array {
+  const count = to - from;
+  const [sums, difference] = [arena.matrix(count + 1, points.cols), arena.matrix(1, points.cols)];
+  for (let i = 0; i < count; i++) {
+    addToRow(arena, sums, i + 1, sums, i);
+    addToRow(arena, sums, i + 1, points, from + i);
+  }
+  return Float64Array.from({ length: count }, (_, i) => {
+    const [before, after] = [Math.min(REACH, i), Math.min(REACH, count - i)];
+    if (Math.min(before, after) < FEWEST) return -Infinity;
+    addToRow(arena, difference, 0, sums, i, 1 / before + 1 / after, 0);
+    addToRow(arena, difference, 0, sums, i - before, -1 / before);
+    addToRow(arena, difference, 0, sums, i + after, -1 / after);
+    const chance = HALF_STEPS / (HALF_STEPS + before) + HALF_STEPS / (HALF_STEPS + after);
+    return dotOfRows(arena, difference, 0, difference, 0) / Math.sqrt(chance);
+  });
+}
+
+/** What the detector heard at the start of a step. */
+function hintAt(steps: Steps, step: number, { dipWeight, overlapWeight }: DiarizationSettings): number {
+  const around = (odds: Float32Array, reach: number): Float32Array =>
+    odds.subarray(Math.max(0, BLOCKS_PER_STEP * step - reach), BLOCKS_PER_STEP * step + reach + 1);
+  const dip = followsPause(steps, step) ? 1 : sigmoid(DIP_ODDS - Math.min(...around(steps.speech, 1)));
+  return dipWeight * dip + overlapWeight * sigmoid(Math.max(...around(steps.overlap, 2)) - HINT_ODDS);
+}
+
+/** For each turn, seconds in the file. `limit` is the distance at which the recording's speakers were told apart. */
+export function possibleChanges(
+  arena: Arena,
+  steps: Steps,
+  points: Matrix,
+  turns: readonly Turn[],
+  limit: number,
+  settings: DiarizationSettings,
+): number[][] {
+  const floors = turns.filter((turn, i) => turn.speaker !== turns[i - 1]?.speaker).length;
+  const patience = Math.log(Math.max(1, (points.rows * STEP_SECONDS) / floors / USUAL_SECONDS));
+  const bar = settings.changeScore + settings.limitWeight * limit + settings.patienceWeight * patience;
+  return turns.map(({ start, end, steps: { from, to } }) => {
+    const scores = arena
+      .scope((scratch) => contrasts(scratch, points, { from, to }))
+      .map((contrast, i) => contrast + hintAt(steps, from + i, settings));
+    const isPeak = (i: number): boolean =>
+      scores[i] > bar && scores[i] === Math.max(...scores.subarray(Math.max(0, i - FEWEST), i + FEWEST + 1));
+    return [...scores.keys()]
+      .filter(isPeak)
+      .map((i) => (steps.starts[from + i - 1] + STEP_SECONDS + steps.starts[from + i]) / 2)
+      .filter((time) => time > start && time < end);
+  });
+}
