@@ -6,3 +6,4 @@ export * from './pcm';
 export { flac_restore_x4 } from './predictor';
 export * from './resample';
 export * from './signal';
+export * from './silk/index';

@@ -1,28 +1,22 @@
-// Ogg Opus (RFC 7845), decoded straight at 16 kHz by libopus.
-import type { OpusDecoderHandle } from 'libopus-wasm';
+// Ogg Opus (RFC 7845), decoded straight at 16 kHz.
+import { SilkDecoder } from '../numeric/silk/decoder.js';
 import type { Arena } from '../runtime/arena.js';
 import { type AudioBlock, AudioError, checkLayout } from './block.js';
 import type { AudioFile } from './file.js';
+import type { Libopus, OpusLayout, Sound } from './libopus.js';
 import { oggPages } from './ogg.js';
 import { OggClock } from './ogg-clock.js';
-import { splitStreams } from './opus-streams.js';
-
-const library = import('libopus-wasm');
-type Library = Awaited<typeof library>;
 
 const RATE = 16000;
 /** Ogg Opus counts samples at 48 kHz, whatever the decoder's rate. */
 const TICKS = 48000 / RATE;
 const HEAD_BYTES = 19;
 const UNUSED_CHANNEL = 255;
+/** A decoder that starts late needs 80 ms to agree with one that heard it all. */
+const WARM_UP_PACKETS = 8;
 
-interface Head {
+interface Head extends OpusLayout {
   skip: number;
-  gain: number;
-  /** The channel count of each stream. */
-  streams: (1 | 2)[];
-  /** For each channel, its stream and its place in that. A silent channel has none. */
-  sources: ([stream: number, channel: number] | undefined)[];
 }
 
 function readHead(packet: Uint8Array | undefined): Head {
@@ -41,65 +35,60 @@ function readHead(packet: Uint8Array | undefined): Head {
   };
 }
 
-/** Each stream's interleaved samples, or nothing for a damaged packet. The clock makes up for its time. */
-function decodePacket(
-  { isOpusError }: Library,
-  decoders: OpusDecoderHandle[],
-  packet: Uint8Array,
-): Float32Array[] | undefined {
-  const streams = decoders.length === 1 ? [packet] : splitStreams(packet, decoders.length);
-  if (streams.some(({ length }) => length === 0)) return undefined;
-  try {
-    return streams.map((stream, i) => decoders[i].decodeFloat(stream));
-  } catch (error) {
-    if (isOpusError(error)) return undefined;
-    throw error;
+/** One stream of a chain. Its packets go to the SILK kernel, and from the first page that this cannot take, to libopus. */
+class Stream {
+  readonly clock: OggClock;
+  private silk?: SilkDecoder;
+  private libopus?: Libopus;
+  private recent: Uint8Array[] = [];
+
+  constructor(
+    private readonly arena: Arena,
+    private readonly head: Head,
+  ) {
+    this.clock = new OggClock(arena, RATE, TICKS, head.skip);
+    if (head.streams.join() === '1' && head.sources.length === 1 && head.sources[0])
+      this.silk = new SilkDecoder(arena, 10 ** (head.gain / 256 / 20));
+  }
+
+  async decode(packets: Uint8Array[]): Promise<Sound> {
+    const speech = this.silk?.decode(packets);
+    if (speech) {
+      const copies = packets.slice(-WARM_UP_PACKETS).map((packet) => Buffer.from(packet));
+      this.recent = [...this.recent, ...copies].slice(-WARM_UP_PACKETS);
+      return { channels: [speech.samples], lastPacket: speech.lastPacket };
+    }
+    if (!this.libopus) {
+      this.silk = undefined;
+      this.libopus = await (await import('./libopus.js')).Libopus.open(this.head, RATE);
+      this.libopus.decode(this.recent);
+    }
+    return this.libopus.decode(packets);
+  }
+
+  close(): void {
+    this.libopus?.free();
+    this.arena.release();
   }
 }
 
-function decodePage(
-  { streams, sources }: Head,
-  decode: (packet: Uint8Array) => Float32Array[] | undefined,
-  packets: Uint8Array[],
-): { channels: Float32Array[]; lastPacket: number } {
-  const decoded = packets.map(decode).filter((samples) => samples !== undefined);
-  const lengths = decoded.map(([first]) => first.length / streams[0]);
-  const channels = sources.map((source) => {
-    const out = new Float32Array(lengths.reduce((sum, length) => sum + length, 0));
-    for (let i = 0, at = 0; source && i < decoded.length; at += lengths[i++]) {
-      const [stream, channel] = source;
-      const samples = decoded[i][stream];
-      if (samples.length === lengths[i] && streams[stream] === 1) out.set(samples, at);
-      else if (samples.length === 2 * lengths[i])
-        for (let j = 0; j < lengths[i]; j++) out[at + j] = samples[2 * j + channel];
-    }
-    return out;
-  });
-  return { channels, lastPacket: lengths.at(-1) ?? 0 };
-}
-
 export async function* decodeOpus(arena: Arena, file: AudioFile, start: number): AsyncGenerator<AudioBlock> {
-  const opus = await library;
-  const decoders: OpusDecoderHandle[] = [];
-  const decode = (packet: Uint8Array): Float32Array[] | undefined => decodePacket(opus, decoders, packet);
-  let stream: { head: Head; clock: OggClock } | undefined;
+  let stream: Stream | undefined;
   /** Packets that come before the sound. */
   let headers = 0;
   try {
     for (const page of oggPages(file, start, 'OpusHead')) {
       if (page.first || !stream) {
         const head = readHead(page.packets[0]);
-        for (const decoder of decoders.splice(0)) decoder.free();
-        for (const channels of head.streams) decoders.push(await opus.createDecoder({ sampleRate: RATE, channels }));
-        for (const decoder of decoders) decoder.decoderCtl(opus.DecoderCtl.SetGain, head.gain);
-        stream = { head, clock: new OggClock(arena, RATE, TICKS, head.skip) };
+        stream?.close();
+        stream = new Stream(arena.child(), head);
         headers = 2;
       }
       headers = page.followsLoss ? 0 : headers - page.packets.splice(0, headers).length;
-      const { channels, lastPacket } = decodePage(stream.head, decode, page.packets);
+      const { channels, lastPacket } = await stream.decode(page.packets);
       yield* stream.clock.place(page, channels, lastPacket);
     }
   } finally {
-    for (const decoder of decoders) decoder.free();
+    stream?.close();
   }
 }

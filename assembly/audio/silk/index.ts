@@ -1,0 +1,1 @@
+export { silk_packet } from './packet';
