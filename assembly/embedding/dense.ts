@@ -7,6 +7,8 @@ import { SIZE } from './panels';
 const IS_WIDE = isDefined(WIDE);
 /** Bytes between the rounded rows of a strip. A constant lets one pointer serve all five. */
 const ROW: usize = 2624;
+/** Rows at a time. The product of words needs the registers of a fifth. */
+const TALL = ASC_FEATURE_RELAXED_SIMD ? 5 : 4;
 
 function roundEight(x: usize, least: v128, factor: v128): v128 {
   // Adding 1.5 · 2²³ leaves the rounded integer in the low bits.
@@ -118,8 +120,8 @@ function tiles(
   const outStep: usize = 4 * <usize>cols;
   // V8 would make a constant anew on every turn of the loop.
   const ones = i16x8.splat(<i16>min(rows, 1));
-  for (let i = 0; i < rows; i += 5, out += 5 * outStep) {
-    const height = <usize>min(5, rows - i);
+  for (let i = 0; i < rows; i += TALL, out += <usize>TALL * outStep) {
+    const height = <usize>min(TALL, rows - i);
     for (let r: usize = 0; r < height; r++, x += xStep) roundRow(x, depth, strip + r * ROW, ranges + 8 * r);
     let panel = panels;
     for (let j: usize = 0; j < outStep; j += IS_WIDE ? 64 : 32) {
@@ -176,11 +178,13 @@ function tiles(
           c31 = inline.always(multiplyAdd(b1, a, c31, narrow));
           if (IS_WIDE) c32 = inline.always(multiplyAdd(b2, a, c32, narrow));
           if (IS_WIDE) c33 = inline.always(multiplyAdd(b3, a, c33, narrow));
-          a = v128.load32_splat(p, 4 * ROW);
-          c40 = inline.always(multiplyAdd(b0, a, c40, narrow));
-          c41 = inline.always(multiplyAdd(b1, a, c41, narrow));
-          if (IS_WIDE) c42 = inline.always(multiplyAdd(b2, a, c42, narrow));
-          if (IS_WIDE) c43 = inline.always(multiplyAdd(b3, a, c43, narrow));
+          if (TALL > 4) {
+            a = v128.load32_splat(p, 4 * ROW);
+            c40 = inline.always(multiplyAdd(b0, a, c40, narrow));
+            c41 = inline.always(multiplyAdd(b1, a, c41, narrow));
+            if (IS_WIDE) c42 = inline.always(multiplyAdd(b2, a, c42, narrow));
+            if (IS_WIDE) c43 = inline.always(multiplyAdd(b3, a, c43, narrow));
+          }
           p += 4;
           panel += 32;
           next += 32;
@@ -189,7 +193,7 @@ function tiles(
         inline.always(keepRow(c10, c11, c12, c13, narrow, ones, sums + 64));
         inline.always(keepRow(c20, c21, c22, c23, narrow, ones, sums + 128));
         inline.always(keepRow(c30, c31, c32, c33, narrow, ones, sums + 192));
-        inline.always(keepRow(c40, c41, c42, c43, narrow, ones, sums + 256));
+        if (TALL > 4) inline.always(keepRow(c40, c41, c42, c43, narrow, ones, sums + 256));
       } while (p !== end);
       const own = columns + 3 * j;
       const floor = f32x4.splat(least);

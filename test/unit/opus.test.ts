@@ -44,19 +44,22 @@ const SOUNDS = {
   music: melody(3),
 };
 
-test.each(Object.keys(SOUNDS))('the SILK kernel follows libopus on %s, at any rate and packet length', async (name) => {
-  for (const [frameSize, bitrate] of [
-    [320, 12000],
-    [320, 40000],
-    [640, 16000],
-    [960, 24000],
-  ]) {
-    const packets = await encoded(SOUNDS[name], { frameSize, bitrate });
-    const { samples, lastPacket } = new SilkDecoder(arena, 1).decode(packets);
-    expect(lastPacket).toBe(frameSize);
-    expect(clearance(samples, await byLibopus(packets))).toBeGreaterThan(40);
-  }
-});
+test.each(Object.keys(SOUNDS))(
+  "the SILK kernel gives libopus's samples on %s, at any rate and packet length",
+  async (name) => {
+    for (const [frameSize, bitrate] of [
+      [320, 12000],
+      [320, 40000],
+      [640, 16000],
+      [960, 24000],
+    ]) {
+      const packets = await encoded(SOUNDS[name], { frameSize, bitrate });
+      const { samples, lastPacket } = new SilkDecoder(arena, 1).decode(packets);
+      expect(lastPacket).toBe(frameSize);
+      expect(clearance(samples, await byLibopus(packets))).toBe(Infinity);
+    }
+  },
+);
 
 test('any bytes give bounded sound, or are declined', () => {
   let taken = 0;

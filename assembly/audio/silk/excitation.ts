@@ -1,5 +1,5 @@
 // The pulses that drive the filters (section 4.2.7.8), in blocks of 16 samples.
-import { FRAME, GAINS, get, PULSES, put, RESIDUAL, ROW, State, SUBFRAME, Tables, WORK } from './layout';
+import { EXCITATION, FRAME, get, PULSES, put, ROW, State, Tables, WORK } from './layout';
 import { flag, symbol } from './range';
 
 const BLOCKS = FRAME / 16;
@@ -52,21 +52,18 @@ function readPulses(tables: Tables, state: State, type: i32, pulses: usize): boo
   return true;
 }
 
-/** Fills the frame's residual with its excitation, at the subframes' gains. */
+/** A pulse is 2¹⁴. */
 export function readExcitation(tables: Tables, state: State, type: i32): bool {
   const base = changetype<usize>(state);
   let seed = symbol(tables.uniform);
   if (!readPulses(tables, state, type, base + PULSES)) return false;
   const offset = state.isVoiced ? (type & 1 ? 25 : 8) : type & 1 ? 60 : 25;
-  for (let subframe: usize = 0, i: usize = 0; subframe < 4; subframe++) {
-    const gain = load<f32>(base + GAINS + 4 * subframe) / 256;
-    for (const end = i + SUBFRAME; i < end; i++) {
-      const pulse: i32 = load<i16>(base + 2 * i, PULSES);
-      const level = 256 * pulse - 20 * (<i32>(pulse > 0) - <i32>(pulse < 0)) + offset;
-      seed = 196314165 * seed + 907633515;
-      store<f32>(base + 4 * i, gain * <f32>((level ^ (seed >> 31)) - (seed >> 31)), RESIDUAL);
-      seed += pulse;
-    }
+  for (let i: usize = 0; i < <usize>FRAME; i++) {
+    const pulse: i32 = load<i16>(base + 2 * i, PULSES);
+    const level = 64 * (256 * pulse - 20 * (<i32>(pulse > 0) - <i32>(pulse < 0)) + offset);
+    seed = 196314165 * seed + 907633515;
+    store<i32>(base + 4 * i, (level ^ (seed >> 31)) - (seed >> 31), EXCITATION);
+    seed += pulse;
   }
   return true;
 }

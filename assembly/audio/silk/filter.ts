@@ -97,10 +97,10 @@ function limitRange(coefficients: usize): bool {
 
 /** Whether the filter is stable, with a power gain of 10,000 at most, by Levinson's recursion run backwards. */
 function isTame(filter: usize, work: usize): bool {
-  let sum: f32 = 0;
+  let sum = 0;
   for (let k: usize = 0; k < <usize>ORDER; k++) {
-    store<f64>(work + 8 * k, load<f32>(filter + 4 * k));
-    sum += load<f32>(filter + 4 * k);
+    store<f64>(work + 8 * k, <f64>load<i32>(filter + 4 * k) / 4096);
+    sum += load<i32>(filter + 4 * k);
   }
   let loss = 1.0;
   for (let top = work + 8 * <usize>(ORDER - 1); top >= work; top -= 8) {
@@ -116,7 +116,7 @@ function isTame(filter: usize, work: usize): bool {
       store<f64>(high, (b + reflection * a) * gain);
     }
   }
-  return sum < 1;
+  return sum < 4096;
 }
 
 function makeFilter(tables: Tables, frequencies: usize, work: usize, out: usize): bool {
@@ -132,7 +132,7 @@ function makeFilter(tables: Tables, frequencies: usize, work: usize, out: usize)
   }
   if (!limitRange(work)) return false;
   for (let round = 0; round < 16; round++) {
-    for (let k = 0; k < ORDER; k++) store<f32>(out + 4 * <usize>k, <f32>((get(work, k) + 16) >> 5) / 4096);
+    for (let k = 0; k < ORDER; k++) put(out, k, (get(work, k) + 16) >> 5);
     if (isTame(out, even)) return true;
     damp(work, 65536 - (2 << round));
   }

@@ -36,7 +36,9 @@ export class State {
   isInterpolated: bool;
   logGain: i32;
   lag: i32;
-  pitchScale: f32;
+  pitchScale: i32;
+  /** That of the last subframe, or 0. */
+  gain: i32;
 }
 
 /** One value per subframe. `TAPS` holds addresses. */
@@ -46,16 +48,17 @@ export const TAPS: usize = 64;
 /** Line spectral frequencies, as 16 integers each. */
 export const FREQUENCIES: usize = 128;
 export const LAST_FREQUENCIES: usize = 192;
-/** The coefficients for each half of the frame, as 16 floats each. */
+/** The coefficients for each half of the frame, as 16 integers each. */
 export const FILTERS: usize = 256;
 /** 384 bytes for making a filter, and as many for the pulses' counts. */
 export const WORK: usize = 384;
 export const PULSES: usize = 768;
-/** Floats. These are the offsets of the frame's own, and those of the frame before lie just below. */
+/** These are the offsets of the frame's own, and those of the frame before lie just below. */
 export const RESIDUAL: usize = 3328;
 export const SOUND: usize = 5888;
-/** The same for a subframe of the sound before it is rounded, with 16 values below. */
-export const EXACT: usize = 7232;
+/** The same for a subframe of the sound before its gain, with 16 values below. */
+export const UNSCALED: usize = 7232;
+export const EXCITATION: usize = 7552;
 
 export function get(array: usize, i: i32): i32 {
   return load<i32>(array + 4 * <usize>i);

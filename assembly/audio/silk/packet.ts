@@ -23,7 +23,7 @@ function readGains(tables: Tables, state: State, signal: i32, isFirst: bool): vo
     const whole = 1 << (log >> 7);
     const part = log & 127;
     const gain = whole + (((-174 * part * (128 - part)) >> 16) + part) * (whole >> 7);
-    store<f32>(changetype<usize>(state) + GAINS + 4 * subframe, <f32>(gain >> 6) / 1024);
+    store<i32>(changetype<usize>(state) + GAINS + 4 * subframe, gain);
   }
 }
 
@@ -43,7 +43,7 @@ function readPitch(tables: Tables, state: State, isFirst: bool, followsVoiced: b
     put(base + TAPS, subframe, <i32>tables.taps + 20 * filter);
   }
   const scaling = isFirst ? symbol(tables.pitchFilters + 4 * ROW) : 0;
-  state.pitchScale = scaling === 0 ? 15565 / 16384 : 1 - <f32>scaling / 4;
+  state.pitchScale = scaling === 0 ? 15565 : 16384 - 4096 * scaling;
 }
 
 function readFrame(tables: Tables, state: State, isActive: i32, isFirst: bool): bool {
@@ -60,7 +60,7 @@ function readFrame(tables: Tables, state: State, isActive: i32, isFirst: bool): 
 
 /**
  * Returns the number of samples, up to 960. It is 0 for any other kind of packet, and for one that is empty, repeats an
- * earlier frame or prepares a change of mode. `stateAt` is 8 KiB that start as zeros. `packet` has room for two more bytes.
+ * earlier frame or prepares a change of mode. `stateAt` is 8,832 bytes that start as zeros. `packet` has room for two more bytes.
  */
 export function silk_packet(tablesAt: usize, stateAt: usize, packet: usize, length: i32, gain: f32, out: usize): i32 {
   const frames = <i32>(load<u8>(packet) >> 3) - 8;
@@ -76,7 +76,7 @@ export function silk_packet(tablesAt: usize, stateAt: usize, packet: usize, leng
     if (!readFrame(changetype<Tables>(tablesAt), state, (active >> frame) & 1, frame === 0)) return 0;
     synthesise(state);
     for (let at = sound; at < sound + 4 * FRAME; at += 16, out += 16)
-      v128.store(out, f32x4.mul(v128.load(at - 4 * DELAY), factor));
+      v128.store(out, f32x4.mul(f32x4.convert_i32x4_s(v128.load(at - 4 * DELAY)), factor));
     memory.copy(sound - 4 * FRAME, sound, 4 * FRAME);
   }
   return bitsLeft() < REDUNDANCY_BITS ? frames * FRAME : 0;

@@ -5,7 +5,7 @@ const LARGEST_PACKET = 1276;
 /** The range decoder reads zeros past the end. */
 const PADDING = 2;
 const MOST_SAMPLES = 960;
-const STATE_WORDS = 2048;
+const STATE_WORDS = 2208;
 
 /** Decodes the Opus packets that most speech is stored in: one channel of wide-band SILK, in 20 to 60 ms. */
 export class SilkDecoder {
