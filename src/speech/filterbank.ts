@@ -2,7 +2,7 @@ import { VoicesortError } from '../errors.js';
 import { type Analyser, BINS, createAnalyser, FFT_SIZE, type Filter } from '../numeric/spectrum.js';
 import type { Arena } from '../runtime/arena.js';
 import { createProbe } from './screen.js';
-import { type FilterbankSettings, SAMPLE_RATE } from './settings.js';
+import { type FilterbankSettings, floorOf, SAMPLE_RATE } from './settings.js';
 
 const BIN_HZ = SAMPLE_RATE / FFT_SIZE;
 
@@ -34,7 +34,7 @@ function telephoneBand(preEmphasis: number): Filter {
 }
 
 export function prepareFilterbank(arena: Arena, settings: FilterbankSettings): Filterbank {
-  const { windowMs, hopMs, preEmphasis, edges, floorDb = -55 } = settings;
+  const { windowMs, hopMs, preEmphasis, edges, floorDb = 0 } = settings;
   const window = Math.round((windowMs * SAMPLE_RATE) / 1000);
   const hop = Math.round((hopMs * SAMPLE_RATE) / 1000);
   const framed = window >= 2 && window <= FFT_SIZE && hop >= 1 && hop <= SAMPLE_RATE;
@@ -44,5 +44,5 @@ export function prepareFilterbank(arena: Arena, settings: FilterbankSettings): F
   }
   const filters = edges.slice(2).map((high, i) => triangle(edges[i], edges[i + 1], high));
   const analyser = createAnalyser(arena, { window, hop, preEmphasis }, filters, telephoneBand(preEmphasis));
-  return { ...analyser, floor: 10 ** (floorDb / 10), probe: createProbe(arena) };
+  return { ...analyser, floor: floorOf(settings), probe: createProbe(arena) };
 }

@@ -25,3 +25,6 @@ export function melEdges(count: number, low: number, high: number): number[] {
   // Rounding keeps the last bits of one runtime's logarithm out of the result.
   return Array.from({ length: count + 2 }, (_, i) => Math.round(70000 * Math.expm1(from + i * step)) / 100);
 }
+
+/** As a share of the speech's power. */
+export const floorOf = ({ floorDb = -55 }: FilterbankSettings): number => 10 ** (floorDb / 10);

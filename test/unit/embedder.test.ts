@@ -37,3 +37,12 @@ test('row and bandwidth travel with a clip, also from a table that has no bandwi
   writeFileSync(at('v.csv'), readFileSync(at('v.csv'), 'utf8').replace('bandwidth', 'other'));
   expect(await stored()).toEqual([undefined, 'narrow', 'wide']);
 });
+
+test.each(BUNDLED)('%s tells telephone-band speech from wide, for every voice', async (model) => {
+  const wide = VOICES.map((voice, i) => synthesise(voice, i, 3));
+  const bandwidths = async (clips) =>
+    (await embed(clips, { threads: 1, model })).clips.map(({ bandwidth }) => bandwidth);
+  expect(await bandwidths(wide.map((samples) => ({ samples, sampleRate: 16000 })))).toEqual(wide.map(() => 'wide'));
+  const halved = wide.map((samples) => ({ samples: samples.filter((_, i) => i % 2 === 0), sampleRate: 8000 }));
+  expect(await bandwidths(halved)).toEqual(wide.map(() => 'narrow'));
+});
