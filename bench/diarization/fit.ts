@@ -22,6 +22,8 @@ const STEPS: Partial<DiarizationSettings> = {
   mostDistance: 0.05,
   chance: 0.5,
   sameVoice: 0.04,
+  thirdOnCall: 0.5,
+  sameOnCall: 0.04,
   groupSeconds: 3,
   sharpness: 3,
   change: 1,

@@ -127,17 +127,17 @@ try {
   };
   printChecks([
     errors('`meetings`', inMeetings, 0.37),
-    errors('Spliced conversations', inRooms, 0.21),
+    errors('Spliced conversations', inRooms, 0.175),
     errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(rooms), inRooms.rows), 0.11),
-    errors('Spliced calls', inCalls, 0.21),
-    errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(calls), inCalls.rows), 0.12),
+    errors('Spliced calls', inCalls, 0.12),
+    errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(calls), inCalls.rows), 0.07),
     errors('All the calls, with `--speakers-per-file 2`', await scored(calls, 2), 0.11),
     [
       'Thirty episodes: speech under the right name',
       1 - inEpisodes.linkedErrorRate + inEpisodes.falseAlarm,
       { least: 0.97 },
     ],
-    ['Exported clips with over 0.3 s of another voice', mixed, { most: 0.12 }],
+    ['Exported clips with over 0.3 s of another voice', mixed, { most: 0.03 }],
     ['Speech that is exported', kept, { least: 0.6 }],
     ['Two-voice clips that `cluster` flags', await flagged(), { least: 0.8 }],
     ...(music ? await musicChecks(music) : []),

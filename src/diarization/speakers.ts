@@ -85,10 +85,10 @@ export function limitOf(arena: Arena, points: Matrix, labels: Int32Array, settin
 }
 
 /** Joins a person's sittings and manners, which can lie far apart among the points and still have nearly one voice. */
-function joinAlike(arena: Arena, voices: Matrix, labels: Int32Array, { sameVoice }: DiarizationSettings): void {
+function joinAlike(arena: Arena, voices: Matrix, labels: Int32Array, sameVoice: number, fewest = 1): void {
   const shrinkage = (steps: number): number => Math.sqrt(steps / (steps + HALF_STEPS));
   const cost: Merging['cost'] = (_, a, b, cosine) => -cosine / shrinkage(a) / shrinkage(b);
-  mergeGroups(arena, voices, labels, { cost, most: -sameVoice });
+  mergeGroups(arena, voices, labels, { cost, most: -sameVoice, fewest });
 }
 
 /**
@@ -129,14 +129,24 @@ export function findLocalSpeakers(
 
   let count = least;
   if (least < most) {
-    let alignment: Alignment = { labels: first.slice(), posteriors: new Float32Array(0) };
-    const limit = limitOf(arena, points, alignment.labels, settings);
-    for (const share of [0.5, 1, 1, 1]) {
-      mergeGroups(arena, points, alignment.labels, apart(share * limit));
-      alignment = realign(arena, points, alignment.labels, changes, sharpness, settings.fewestSeconds / STEP_SECONDS);
+    const limit = limitOf(arena, points, first.slice(), settings);
+    const settled = (start: Int32Array, distance: number, fewest: number): Alignment => {
+      let own: Alignment = { labels: start.slice(), posteriors: new Float32Array(0) };
+      for (const share of [0.5, 1, 1, 1]) {
+        mergeGroups(arena, points, own.labels, { ...apart(share * distance), fewest });
+        own = realign(arena, points, own.labels, changes, sharpness, settings.fewestSeconds / STEP_SECONDS);
+      }
+      return own;
+    };
+    let alignment = settled(first, limit, 1);
+    const isCall = steps.top <= 0;
+    if (isCall && renumber(alignment.labels) > 2) {
+      const pair = settled(alignment.labels, Math.min(settings.mostDistance, settings.thirdOnCall * limit), 2);
+      if (renumber(pair.labels) === 2) alignment = pair;
     }
     const voices = unitRows(arena, windows, identity(windows.rows), { from: 0, to: steps.voiceColumns });
-    joinAlike(arena, voices, alignment.labels, settings);
+    if (isCall) joinAlike(arena, voices, alignment.labels, settings.sameVoice, 2);
+    joinAlike(arena, voices, alignment.labels, isCall ? settings.sameOnCall : settings.sameVoice);
     const found = renumber(alignment.labels);
     if (found >= least && found <= most) return alignment;
     count = found < least ? least : most;
