@@ -23,12 +23,12 @@ def main() -> None:
     parser.add_argument("--clones", type=Path, required=True, help="has the speech repositories, each as OWNER+NAME")
     parser.add_argument("--music", type=Path, required=True, help="a folder of instrumental music")
     parser.add_argument(
-        "--work", type=Path, default=Path(".cache/training"), help="for 6 GB of frames, and checkpoints"
+        "--work", type=Path, default=Path(".cache/training"), help="for 7 GB of frames, and checkpoints"
     )
     parser.add_argument("--hint-steps", type=int, default=6500)
     parser.add_argument("--head-steps", type=int, default=500)
-    parser.add_argument("--joint-steps", type=int, default=8000)
-    parser.add_argument("--detector-steps", type=int, default=4000)
+    parser.add_argument("--joint-steps", type=int, default=12000)
+    parser.add_argument("--detector-steps", type=int, default=15000)
     parser.add_argument("--timbre-steps", type=int, default=13000)
     options = parser.parse_args()
 

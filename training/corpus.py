@@ -42,15 +42,22 @@ class Corpus:
         }
         self.speech = [s for s in stretches if s.item.voice]
         self.blocks = np.array([s.item.blocks for s in self.speech])
+        self.restyled = np.array([bool(s.item.style) for s in self.speech])
         self.spectra = np.stack([s.shard.spectra(s.item) for s in self.speech])
         self.targets = self._targets()
         print(f"{len(self.speech)} stretches, {self.blocks.sum() * 0.08 / 3600:.1f} hours")
 
     def _targets(self) -> Floats:
-        """The teacher's embedding, drawn towards the speaker's other clips where it had little to go by."""
+        """The teacher's embedding, drawn towards the speaker's other clips where it had little to go by.
+
+        A copy in another style has the target of the clip as it was spoken.
+        """
         voices = [s.item.voice for s in self.speech]
         weighted = unit(np.stack([s.item.embedding for s in self.speech])) * self.blocks[:, None].astype(np.float32)
+        weighted[self.restyled] = 0
         sums = sum_by(voices, weighted)
         others = np.stack([sums[voice] for voice in voices]) - weighted
         size = np.linalg.norm(others, axis=1, keepdims=True)
-        return unit(weighted + others * np.minimum(1, OWN_BLOCKS / (size + 1e-3)))
+        targets = unit(weighted + others * np.minimum(1, OWN_BLOCKS / (size + 1e-3)))
+        spoken = {(s.item.original, s.item.speed): row for row, s in enumerate(self.speech) if not s.item.style}
+        return np.asarray(targets[[spoken[s.item.original, s.item.speed] for s in self.speech]])

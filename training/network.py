@@ -101,8 +101,9 @@ class Student(nn.Module):
 
     def embed(self, top: Tensor) -> Tensor:
         statistics = moments(top, about_mean=True)
-        # Without the centring, a third of the hidden units die in the first steps.
-        if torch.is_grad_enabled():
+        # Without the centring, a third of the hidden units die in the first steps. It stays put once the layers learn,
+        # or they would push against it without end.
+        if torch.is_grad_enabled() and not top.requires_grad:
             self.centre.lerp_(statistics.detach().mean(0), 0.05)
         return self.head(statistics)
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-from .crops import Cropper, pitch_shift
+from .crops import Cropper
 from .features import Floats
 
 SHARPNESS = 14
@@ -25,12 +25,13 @@ class Recipe:
     """Pairs in a batch of crops one block long. Longer crops come in smaller numbers."""
     degraded: float
     background: float
-    pitched: float
     """The shares of the crops that are so."""
     centred: bool
     """Whether a crop loses the mean frame of its clip, and with it the colour of the microphone."""
     alike: float = 0
     """The share of the batches whose crops have like spectra, so that the microphone tells less."""
+    restyled: bool = True
+    """Whether it draws on the copies in other styles too."""
 
 
 class Pairs:
@@ -42,11 +43,8 @@ class Pairs:
 
     def crop(self, row: int, blocks: int, start: int | None = None) -> Floats:
         cropper, recipe = self.cropper, self.recipe
-        degraded, background, pitched = cropper.rng.random(3)
-        is_degraded, is_sung = degraded < recipe.degraded, pitched < recipe.pitched / 2
-        crop = cropper.sung(row, blocks, is_degraded) if is_sung else cropper.cut(row, blocks, is_degraded, start)
-        if not is_sung and pitched < recipe.pitched:
-            crop.frames = crop.frames @ pitch_shift(int(cropper.rng.integers(-2, 8)))
+        degraded, background = cropper.rng.random(2)
+        crop = cropper.cut(row, blocks, degraded < recipe.degraded, start)
         frames = cropper.with_background(crop) if background < recipe.background else crop.frames
         shift = crop.drift - frames.mean(0) if recipe.centred else np.float32(0.5 * cropper.rng.standard_normal())
         return frames + shift
@@ -56,7 +54,8 @@ class Pairs:
         cropper, recipe = self.cropper, self.recipe
         blocks = int(cropper.rng.choice(recipe.lengths))
         count = int(recipe.size / blocks**0.7)
-        return blocks, (cropper.pick_alike if cropper.rng.random() < recipe.alike else cropper.pick)(blocks, count)
+        pick = cropper.pick_alike if cropper.rng.random() < recipe.alike else cropper.pick
+        return blocks, pick(blocks, count, recipe.restyled)
 
     def draw_with_fbank(self) -> tuple[Tensor, Tensor]:
         """Single crops, and what the teacher hears of them."""

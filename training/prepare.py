@@ -4,6 +4,7 @@ import pickle
 import zlib
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,11 +17,14 @@ from .degrade import degrade, telephone
 from .features import BANDS, BLOCK, RATE, Floats, kaldi_fbank, log_mel, speaking, split_pauses
 from .sources import Source
 from .store import FBANK_SHIFT, Item, Shard, to_bytes
+from .styles import restyle
 from .teacher import DIMENSION, Reduction, Teacher
 
 LONGEST_SECONDS = 7
 MUSIC_SECONDS = 100
 SHARD_CLIPS = 1000
+RESTYLED_SHARDS = 14
+"""The clips of so many shards are also sung, or spoken with another feeling."""
 CROWD_MATCH = 0.55
 """A Common Voice clip this near to a speaker of the evaluation set `crowd` may be theirs, and is left out."""
 MOST_CLIPS = {"LibriSpeech": 14, "speechocean762": 8, "CREMA-D": 40, "AN4": 6}
@@ -53,50 +57,63 @@ def embed(teacher: Teacher, clips: list[Source]) -> Floats:
     return np.stack([teacher(kaldi_fbank(speech)) for speech in speeches if len(speech) > RATE // 2])
 
 
-def _background(corpus: str, samples: Floats, first: int, rng: np.random.Generator) -> Shard:
+def _background(corpus: str, samples: Floats, rng: np.random.Generator) -> Shard:
     frames = np.stack([log_mel(samples), log_mel(telephone(samples, rng))])
     blocks = frames.shape[1] // BLOCK
-    item = Item(corpus, "", -1, 1, first, blocks, True, np.zeros(DIMENSION, np.float32))
+    item = Item(corpus, "", -1, 1, 0, blocks, True, np.zeros(DIMENSION, np.float32))
     unheard = np.zeros((2 * BLOCK * blocks, BANDS), np.uint8)
     return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), np.zeros(blocks, np.bool_), unheard)
 
 
-def _prepare_shard(
-    model: Path, reduction: Reduction, crowd: Floats, folder: Path, job: tuple[int, list[Source]]
-) -> None:
-    number, clips = job
-    teacher, rng = Teacher(model), np.random.default_rng(number)
+def _take(item: Item, samples: Floats, fbank: Floats, rng: np.random.Generator) -> Shard:
+    worse, narrow = degrade(samples, rng)
+    both = np.stack([log_mel(samples), log_mel(worse)])
+    blocks = both.shape[1] // BLOCK
+    active = speaking(samples)[: BLOCK * blocks].reshape(blocks, BLOCK).mean(1) >= 0.5
+    heard = np.resize(fbank - FBANK_SHIFT, (2 * BLOCK * blocks, BANDS))
+    return Shard(
+        [replace(item, blocks=blocks, narrow=narrow)], to_bytes(both[:, : BLOCK * blocks]), active, to_bytes(heard)
+    )
+
+
+@dataclass(frozen=True)
+class Job:
+    number: int
+    clips: list[Source]
+    restyled: bool
+
+    @property
+    def name(self) -> str:
+        return f"shard-{self.number:03}{'-restyled' * self.restyled}"
+
+
+def _prepare_shard(model: Path, reduction: Reduction, crowd: Floats, folder: Path, job: Job) -> None:
+    teacher, rng = Teacher(model), np.random.default_rng([job.number, job.restyled])
     parts: list[Shard] = []
-    first = 0
-    for original, source in enumerate(clips, number * SHARD_CLIPS):
+    for original, source in enumerate(job.clips, job.number * SHARD_CLIPS):
         is_background = source.corpus.startswith(("music", "noise"))
         speech, rest = (
             (np.zeros(0, np.float32), sources.load(source, MUSIC_SECONDS)) if is_background else _speech(source)
         )
-        if len(rest) > 1.5 * RATE and rest.any():
-            parts.append(_background(source.corpus.split(":")[0] if is_background else "pause", rest, first, rng))
-            first += parts[-1].items[0].blocks
+        if len(rest) > 1.5 * RATE and rest.any() and not job.restyled:
+            parts.append(_background(source.corpus.split(":")[0] if is_background else "pause", rest, rng))
         if len(speech) <= 0.6 * RATE or not speech.any():
+            continue
+        is_suspect = source.corpus.startswith("Common Voice")
+        if is_suspect and (crowd @ unit(reduction(teacher(kaldi_fbank(speech))))).max() > CROWD_MATCH:
+            continue
+        if (take := restyle(speech, rng) if job.restyled else ("", speech)) is None:
             continue
         name = f"{source.corpus}/{source.speaker or source.path}"
         own = np.random.default_rng(zlib.crc32(name.encode()))
         for speed in (1, own.integers(82, 95) / 100, own.integers(106, 123) / 100):
-            samples = speech if speed == 1 else soxr.resample(speech, RATE * speed, RATE)
+            samples = take[1] if speed == 1 else soxr.resample(take[1], RATE * speed, RATE)
             fbank = kaldi_fbank(samples)
             embedding = reduction(teacher(fbank))
-            is_suspect = speed == 1 and source.corpus.startswith("Common Voice")
-            if is_suspect and (crowd @ unit(embedding)).max() > CROWD_MATCH:
-                break
-            worse, narrow = degrade(samples, rng)
-            both = np.stack([log_mel(samples), log_mel(worse)])
-            blocks = both.shape[1] // BLOCK
-            item = Item(source.corpus, f"{name}@{speed}", original, speed, first, blocks, narrow, embedding)
-            active = speaking(samples)[: BLOCK * blocks].reshape(blocks, BLOCK).mean(1) >= 0.5
-            heard = np.resize(fbank - FBANK_SHIFT, (2 * BLOCK * blocks, BANDS))
-            parts.append(Shard([item], to_bytes(both[:, : BLOCK * blocks]), active, to_bytes(heard)))
-            first += blocks
-    Shard.of(parts).save(folder / f"shard-{number:03}")
-    print(f"prepared shard {number}", flush=True)
+            item = Item(source.corpus, f"{name}@{speed}", original, speed, 0, 0, False, embedding, take[0])
+            parts.append(_take(item, samples, fbank, rng))
+    Shard.of(parts).save(folder / job.name)
+    print(f"prepared {job.name}", flush=True)
 
 
 def prepare(shared: Path, clones: Path, music: Path, folder: Path, processes: int) -> None:
@@ -115,7 +132,8 @@ def prepare(shared: Path, clones: Path, music: Path, folder: Path, processes: in
     reduction = pickle.loads((folder / "reduction.pickle").read_bytes())
     speakers = [source.speaker for source in sources.labelled(shared / "corpora/crowd")]
     crowd = unit(np.stack(list(sum_by(speakers, unit(np.load(folder / "crowd.npy"))).values())))
-    jobs = [(i // SHARD_CLIPS, clips[i : i + SHARD_CLIPS]) for i in range(0, len(clips), SHARD_CLIPS)]
-    missing = [job for job in jobs if not (folder / f"shard-{job[0]:03}/items.pickle").exists()]
+    jobs = [Job(i // SHARD_CLIPS, clips[i : i + SHARD_CLIPS], False) for i in range(0, len(clips), SHARD_CLIPS)]
+    jobs += [replace(job, restyled=True) for job in jobs[:RESTYLED_SHARDS]]
+    missing = [job for job in jobs if not (folder / job.name / "items.pickle").exists()]
     with ProcessPoolExecutor(processes) as pool:
         list(pool.map(partial(_prepare_shard, model, reduction, crowd, folder), missing))

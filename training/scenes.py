@@ -45,9 +45,9 @@ def _conversation(cropper: Cropper, crop: Crop, degraded: bool) -> tuple[Crop, F
 def _scene(cropper: Cropper, row: int, blocks: int) -> tuple[Floats, Flags]:
     rng, nobody = cropper.rng, np.zeros(blocks, np.bool_)
     kind, degraded = rng.random(), bool(rng.random() < 0.5)
-    if kind < 0.22:
+    if kind < 0.28:
         return cropper.background(blocks, bool(rng.random() < 0.25), (0.65, 0.2, 0.15)), np.stack([nobody, nobody], 1)
-    crop, overlap = (cropper.sung if kind < 0.34 else cropper.cut)(row, blocks, degraded), nobody
+    crop, overlap = cropper.cut(row, blocks, degraded), nobody
     if kind > 0.6 and blocks >= 14:
         crop, overlap = _conversation(cropper, crop, degraded)
     frames = cropper.with_background(crop) if rng.random() < 0.4 else crop.frames

@@ -1,7 +1,8 @@
 """Prepared frames: flat byte arrays on disk, with one `Item` for each stretch of them."""
 
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,8 @@ class Item:
     narrow: bool
     """Whether the degraded copy has only the telephone band."""
     embedding: Floats
+    style: str = ""
+    """Empty for the clip as it was spoken; see `styles.py`."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,10 @@ class Shard:
 
     @classmethod
     def of(cls, parts: list["Shard"]) -> "Shard":
-        """Joins shards whose items already count from the start of the first."""
+        """Joins shards of one item each."""
+        firsts = accumulate((len(part.speaking) for part in parts), initial=0)
         return cls(
-            [item for part in parts for item in part.items],
+            [replace(part.items[0], first=first) for part, first in zip(parts, firsts, strict=False)],
             np.concatenate([np.zeros((2, 0, BANDS), np.uint8), *(part.frames for part in parts)], 1),
             np.concatenate([np.zeros(0, np.bool_), *(part.speaking for part in parts)]),
             np.concatenate([np.zeros((0, BANDS), np.uint8), *(part.fbank for part in parts)]),

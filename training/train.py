@@ -17,15 +17,14 @@ from .pairs import SHARPNESS, Pairs, Recipe, pair_loss
 from .scenes import draw_scenes
 from .soap import BFLOAT16, Soap, schedule
 
-STUDENT = Recipe(
-    (7, 11, 18, 26, 26, 40, 56), size=640, degraded=0.3, background=0.15, pitched=0.1, centred=True, alike=0.5
-)
-HINTS = Recipe((16,), size=350, degraded=0.15, background=0.05, pitched=0, centred=True)
-MATCHING = Recipe((16, 26, 40), size=500, degraded=0.15, background=0.05, pitched=0, centred=True)
-TIMBRE = Recipe((6, 9, 9, 16, 16, 26), size=1700, degraded=0.18, background=0.06, pitched=0, centred=False)
-WEIGHTS = {"matching": 1.0, "ranks": 0.15, "pairs": 0.06, "speech": 0.25, "overlap": 0.25}
+STUDENT = Recipe((7, 11, 18, 26, 26, 40, 56), size=640, degraded=0.3, background=0.15, centred=True, alike=0.5)
+HINTS = Recipe((16,), size=350, degraded=0.15, background=0.05, centred=True)
+MATCHING = Recipe((16, 26, 40), size=500, degraded=0.15, background=0.05, centred=True, restyled=False)
+TIMBRE = Recipe((6, 9, 9, 16, 16, 26), size=1700, degraded=0.18, background=0.06, centred=False)
+WEIGHTS = {"matching": 1.0, "ranks": 0.15, "pairs": 0.09, "speech": 0.25, "overlap": 0.25}
 """Any other loss has weight 1."""
-RATES = (0.0007, 0.002)
+RATES = (0.0003, 0.002)
+"""With the layers learning, and frozen. At twice the first, their outputs grow until a long run falls apart."""
 BANK = 1536
 SAVE_EVERY = 250
 
