@@ -21,17 +21,17 @@ type Sets = Record<SetName, VectorSet>;
 
 /** Just under the figures in docs/accuracy.md. */
 const FLOORS: Record<SetName, number> = {
-  telephone: 0.96,
+  telephone: 0.97,
   audiobooks: 0.95,
   crowd: 0.95,
-  singing: 0.41,
-  acted: 0.64,
+  singing: 0.54,
+  acted: 0.66,
   'talk-shows': 0.85,
-  expressive: 0.42,
+  expressive: 0.49,
   prolific: 0.95,
   words: 0.86,
 };
-const MEAN_FLOORS = { default: 0.785, ivector: 0.725, onnx: 0.8, stored: 0.82 };
+const MEAN_FLOORS = { default: 0.81, ivector: 0.725, onnx: 0.8, stored: 0.82 };
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({ options: { model: text, kaldi: text, shared: text, cache: text } });
@@ -136,7 +136,7 @@ async function trustChecks(engine: Engine, sets: Sets): Promise<Check[]> {
   return [
     ['Clips at a confidence of 0.9 or more', share, { least: 0.5 }],
     ['Of those, the ones that are right', right, { least: 0.95 }],
-    ['Sets that `split` divides', splittable.length, { least: 5 }],
+    ['Sets that `split` divides', splittable.length, { least: 6 }],
     ['Their test clips whose speaker is in train', mean(splittable.map(mean)), { most: 0.05 }],
     ['One-voice clips flagged as several voices', flagged / clips, { most: 0.01 }],
     ['Clips refused as music, noise or silence', (refused.length - flagged) / clips, { most: 0.005 }],

@@ -11,18 +11,17 @@ import { shapeOf, type Threshold, thresholdBetween } from './threshold.js';
 const NEIGHBOURS = 4;
 /** Log-odds per unit of each piece of evidence, for a model that has no card. `npm run fit` sets them. */
 export const CONFIDENCE = {
-  base: 3.32,
-  fit: 0.777,
-  rival: -0.982,
-  contest: -1.36,
-  kinship: -3.36,
-  largeness: -0.923,
-  looseness: -0.779,
-  lone: 2.11,
-  support: 1.23,
-  crowding: -4.68,
-  fewness: -2.4,
-  length: 3.44,
+  base: 5.6,
+  fit: 0.857,
+  rival: -1.03,
+  contest: -1.37,
+  kinship: -1.94,
+  looseness: -1.23,
+  lone: 0.98,
+  smallness: -1.61,
+  crowding: -4.64,
+  fewness: -2,
+  length: 3.2,
 };
 export type Weights = typeof CONFIDENCE;
 
@@ -31,12 +30,12 @@ const BEST_FIT = 2.2;
 const CLOSE = 0.5;
 /** Any two groups may score this much. */
 const LEAST_KINSHIP = 0.6;
-/** A group of more than this many times the mean size is no likelier to be several people. */
-const LARGE = 3;
 /** The clips' mean reliability to this power is 1 for whole sentences, and near 0 under 3 s. */
 const LENGTH_POWER = 16;
-/** A group of more clips than this is no surer. */
-const SUPPORTED = 20;
+/** A group is likelier a splinter as it falls under the size that is usual for a clip, up to this factor. */
+const SMALLEST = 6;
+/** Larger groups count as this size, so that one talkative speaker does not dwarf the rest. */
+const FULL_SIZE = 100;
 
 /** The probability that a clip is in its speaker's main group. */
 export function confidenceOf(evidence: Weights, weights: Record<string, number> = CONFIDENCE): number {
@@ -120,20 +119,20 @@ export function gatherEvidence(
       labels.reduce((sum, _, i) => sum + value(i), 0) / labels.length;
     // How hard the whole collection is.
     const [crowding, length] = [meanOf((i) => kin[labels[i]]), meanOf((i) => reliability[i]) ** LENGTH_POWER];
+    const logSize = (i: number): number => Math.log(Math.min(sizes[labels[i]], FULL_SIZE));
+    const usualSize = meanOf(logSize);
     const evidenceOf = (i: number): Weights => {
       const group = labels[i];
       const lone = Number(sizes[group] === 1);
-      const share = named[group] < 0 && !lone ? (sizes[group] * sizes.length) / labels.length : 1;
       return {
         base: 1,
         fit: lone ? 0 : Math.max(0, Math.min(own[i], bonds[i], BEST_FIT)),
         rival: lone ? 0 : Math.min(BEST_FIT, Math.max(0, rival[i])),
         contest: contests[i],
         kinship: kin[group],
-        largeness: Math.log(Math.min(Math.max(1, share), LARGE)),
         looseness: Math.max(-0.5, looseness[group]),
         lone,
-        support: Math.log(Math.min(sizes[group], SUPPORTED)),
+        smallness: named[group] < 0 ? Math.min(Math.log(SMALLEST), Math.max(0, usualSize - logSize(i))) : 0,
         crowding,
         fewness: 1 / sizes.length,
         length,
