@@ -26,7 +26,7 @@ const DRAWS = [1, 2, 3, 4, 6, 9];
 const PLANTINGS = 5;
 /** `search` returns clips from the lowest of these probabilities at which enough of them are right. */
 const MATCHES = Array.from({ length: 21 }, (_, i) => (25 + i) / 50);
-const AIMED_PRECISION = 0.91;
+const AIMED_PRECISION = 0.92;
 const LEAST_RECALL = 0.35;
 
 const itemsOf = async (set: string, variant?: Variant): Promise<Item[]> =>
