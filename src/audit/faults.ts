@@ -54,6 +54,8 @@ export interface Trial {
 
 /** A fault that is missed costs more than a listen, so findings are listed from under even odds. */
 const LISTED = 0.4;
+/** A fault of a whole name spoils many clips, and takes no longer to check. */
+const NAME_LISTED = 0.25;
 /** Whole voices are moved to another name only on better evidence. */
 const LIKELY = 0.6;
 /** What is usual: the likeness of the halves of one person, that to the nearest other person, and a rival name's lead. */
@@ -93,8 +95,8 @@ class Audit {
     for (const [i, voice] of whole.entries()) {
       const parts = splits[i];
       const probability = parts ? sigmoid(this.weighPair('sharedName', ...parts, unusual)) : 0;
-      if (probability >= LISTED) this.shared.set(voice.name, probability);
-      this.voices.push(...(parts && probability >= LISTED ? parts : [voice]));
+      if (probability >= NAME_LISTED) this.shared.set(voice.name, probability);
+      this.voices.push(...(parts && probability >= NAME_LISTED ? parts : [voice]));
     }
   }
 
@@ -150,7 +152,7 @@ class Audit {
       const probability = sigmoid(
         this.weighPair('samePerson', a, b, unusual) + (first.text === second.text ? SAME_NAME : 0),
       );
-      if (probability < LISTED || this.aliases.has(`${a.name} ${b.name}`)) continue;
+      if (probability < NAME_LISTED || this.aliases.has(`${a.name} ${b.name}`)) continue;
       const [stray, home] = shared.has(a.name) ? [a, b] : [b, a];
       const moving = probability * (shared.get(stray.name) ?? 0);
       if (first.table === second.table && moving >= LIKELY && !shared.has(home.name)) {

@@ -56,26 +56,37 @@ export function isLost(path: string): boolean {
 /** How many of a table's paths are tried to learn where they start. */
 const SAMPLE = 64;
 
+/** A table's paths as they are written. */
+export type Listed = Pick<readonly string[], 'length' | 'at'>;
+
 /**
  * Turns the paths in a table that lies in `folder` into absolute ones. Where none of the `listed` paths leads to a file
  * from there but some do from `elsewhere`, the table was made there, as by `find audio > lists/all.txt`.
  */
-export function pathReader(
-  folder: string,
-  listed: readonly string[] = [],
-  elsewhere = resolve(),
-): (written: string) => string {
-  const step = Math.ceil(listed.length / SAMPLE);
-  const sample = listed.filter((path, i) => i % step === 0 && path && !isAbsolute(path));
+export function pathReader(folder: string, listed: Listed = [], elsewhere = resolve()): (written: string) => string {
+  const length = Math.min(SAMPLE, listed.length);
+  const spread = Array.from({ length }, (_, i) => listed.at(Math.floor((i * listed.length) / length)) ?? '');
+  const sample = spread.filter((path) => path && !isAbsolute(path));
   const readers = [folder, elsewhere].map(readerFrom);
   return readers.find((read) => sample.some((path) => existsSync(read(path)))) ?? readers[0];
 }
+
+const PLAIN_NAME = /^\w[\w .+-]*$/;
 
 function readerFrom(folder: string): (written: string) => string {
   // The system takes `..` from where a linked folder really is.
   const real = realPath(folder);
   const onDisk = accentMatcher();
-  const locate = (path: string): string => onDisk(resolve(path.startsWith('..') ? real : folder, path));
+  const resolved = (path: string): string => onDisk(resolve(path.startsWith('..') ? real : folder, path));
+  // Rows come folder by folder, and resolving each anew would take a fifth of a large table's time.
+  let [parent, prefix] = ['', join(resolved('.'), sep)];
+  const locate = (path: string): string => {
+    const cut = path.lastIndexOf('/') + 1;
+    const [above, name] = [path.slice(0, cut), path.slice(cut)];
+    if (!PLAIN_NAME.test(name)) return resolved(path);
+    if (above !== parent) [parent, prefix] = [above, join(resolved(above), sep)];
+    return prefix + name;
+  };
   return (written) => {
     const path = locate(written);
     if (isNumbered(written)) return existsSync(path) ? path : written;

@@ -72,22 +72,37 @@ function parseHeader(path: string, head: Buffer): NpyFile {
 
 /** Reads the values into `out`, row-major, a few megabytes at a time. `onBytes` sees them as they are stored. */
 export function readNpy(file: NpyFile, out: Float32Array, onBytes?: (bytes: Uint8Array) => void): Promise<void> {
-  const { rows, cols, valueBytes } = file;
-  const storage = new ArrayBuffer(Math.min(CHUNK_BYTES, rows * cols * valueBytes));
+  const { rows, cols, valueBytes, bigEndian, columnMajor } = file;
+  const total = rows * cols * valueBytes;
+  const inPlace = valueBytes === 4 && !bigEndian && !columnMajor;
   return withFile(file.path, async (handle) => {
-    for (let done = 0; done < rows * cols; ) {
-      const bytes = Buffer.from(storage, 0, Math.min(CHUNK_BYTES, (rows * cols - done) * valueBytes));
-      const { bytesRead } = await handle.read(bytes, 0, bytes.length, file.offset + done * valueBytes);
-      if (bytesRead < bytes.length) throw new Error('it became shorter while it was read');
+    const read = async (from: number): Promise<Buffer> => {
+      const length = Math.min(CHUNK_BYTES, total - from);
+      const bytes = inPlace ? Buffer.from(out.buffer, out.byteOffset + from, length) : Buffer.alloc(length);
+      const { bytesRead } = await handle.read(bytes, 0, length, file.offset + from);
+      if (bytesRead < length) throw new Error('it became shorter while it was read');
+      return bytes;
+    };
+    // Each chunk is read while the one before it is looked at.
+    for (let from = 0, next = total > 0 && read(0); next; from += CHUNK_BYTES) {
+      const bytes = await next;
+      next = from + CHUNK_BYTES < total && read(from + CHUNK_BYTES);
       onBytes?.(bytes);
-      const values = decode(bytes, file);
-      if (!file.columnMajor) out.set(values, done);
-      else
-        for (let i = 0, at = done; i < values.length; i++, at++)
-          out[(at % rows) * cols + Math.floor(at / rows)] = values[i];
-      done += values.length;
+      if (!inPlace) place(decode(bytes, file), from / valueBytes, file, out);
     }
   });
+}
+
+function place(
+  values: ArrayLike<number>,
+  first: number,
+  { rows, cols, columnMajor }: NpyFile,
+  out: Float32Array,
+): void {
+  if (!columnMajor) out.set(values, first);
+  else
+    for (let i = 0, at = first; i < values.length; i++, at++)
+      out[(at % rows) * cols + Math.floor(at / rows)] = values[i];
 }
 
 function decode(bytes: Buffer, { valueBytes, bigEndian }: NpyFile): Float32Array | Float64Array {

@@ -60,13 +60,12 @@ function speller(): (name: string) => string {
 export function scannedClip(row: Row, lenient = false): ScannedClip {
   const seconds = (column: 'duration' | 'speech'): number =>
     (lenient ? Math.max(0, Number(row.text(column))) : row.number(column)) || 0;
-  const clip = row.clip('label');
+  const clip = row.clip('label') as ScannedClip;
   const duration = seconds('duration');
   // SpeechBrain gives the length of the whole recording.
   const length = clip.end === undefined ? duration : clip.end - (clip.start ?? 0);
-  return Object.assign(clip, {
-    status: row.text('status') || OK,
-    duration: length >= 0 && duration > length + 0.01 ? Number(length.toFixed(6)) : duration,
-    speech: seconds('speech'),
-  });
+  clip.status = row.text('status') || OK;
+  clip.duration = length >= 0 && duration > length + 0.01 ? Number(length.toFixed(6)) : duration;
+  clip.speech = seconds('speech');
+  return clip;
 }

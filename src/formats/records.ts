@@ -6,16 +6,18 @@ import type { TextFile } from '../files/files.js';
 /** How far into a table its header may lie. */
 export const HEADER_BYTES = 1 << 16;
 export const QUOTING = 'put quotes around a cell that holds a quote, and double that quote';
+const [LINE_FEED, RETURN] = [10, 13];
 
 interface Records {
-  records: string[][];
-  /** The line on which a record starts. It parses again, so it is for errors. */
+  length: number;
+  at(index: number): string[];
+  /** The line on which a record starts. It may parse again, so it is for errors. */
   lineOf(index: number): number;
 }
 
 /** Text without the quotes around it, if it has them. */
 export function unquoted(text: string): string {
-  return /^".*"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
+  return text.startsWith('"') && /^".*"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text;
 }
 
 /** `rowPerLine` says that no cell holds a tab or a line break. */
@@ -30,6 +32,41 @@ export function parseRecords(
     file.bytes.toString('latin1', 0, HEADER_BYTES),
   );
   const bytes = file.bytes.subarray(above?.[0].length);
+  const lines = lineRecords(bytes, delimiter, line);
+  if (rowPerLine || !bytes.includes('"')) return lines;
+  // Most programs leave the quotes in a TSV bare. Where every line is a whole row, no quote reaches past its cell.
+  if (delimiter === '\t' && areWhole(lines, headings.length)) return lines;
+  return quotedRecords({ ...file, bytes }, delimiter, line);
+}
+
+/** One record per line after the first, which is the file's `line`. Each is split when it is asked for. */
+function lineRecords(bytes: Buffer, delimiter: string, line: number): Records {
+  const starts: number[] = [];
+  for (let at = 0, end = bytes.length; at < end; at++) {
+    const byte = bytes[at];
+    if (byte === LINE_FEED || (byte === RETURN && bytes[at + 1] !== LINE_FEED)) starts.push(at + 1);
+  }
+  const cellOf = (text: string): string => unquoted(text.trim());
+  return {
+    length: starts.length,
+    at: (index) =>
+      bytes
+        .toString('utf8', starts[index], starts[index + 1])
+        .split(delimiter)
+        .map(cellOf),
+    lineOf: (index) => line + 1 + index,
+  };
+}
+
+function areWhole(records: Records, width: number): boolean {
+  for (let index = 0; index < records.length; index++) {
+    const cells = records.at(index);
+    if (cells.length !== width && cells.some(Boolean)) return false;
+  }
+  return true;
+}
+
+function quotedRecords({ name, bytes }: TextFile, delimiter: string, line: number): Records {
   const read = (options: Options): string[][] =>
     parse(bytes, {
       delimiter,
@@ -39,21 +76,14 @@ export function parseRecords(
       relax_column_count: true,
       ...options,
     });
-  if (delimiter === '\t') {
-    // Most programs leave the quotes in a TSV bare. Where every line is a whole row, no quote reaches past its cell.
-    const records = read({ quote: false, from: 2 });
-    if (rowPerLine || records.every((cells) => cells.length === headings.length || !cells.some(Boolean))) {
-      for (const [index, cells] of records.entries()) records[index] = cells.map(unquoted);
-      return { records, lineOf: (index) => line + 1 + index };
-    }
-  }
   const lineOf = (index: number): number =>
     read({ to: index + 1 }).reduce((sum, cells) => sum + cells.join().split(/\r\n|\r|\n/).length, line);
   try {
-    return { records: read({ from: 2 }), lineOf };
+    const records = read({ from: 2 });
+    return { length: records.length, at: (index) => records[index], lineOf };
   } catch (error) {
     const done = Number((error as CsvError).records);
     const [fault] = messageOf(error).split(':');
-    throw new VoicesortError(`${file.name}: ${fault} in the row on line ${done ? lineOf(done - 1) : line}; ${QUOTING}`);
+    throw new VoicesortError(`${name}: ${fault} in the row on line ${done ? lineOf(done - 1) : line}; ${QUOTING}`);
   }
 }

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { VoicesortError } from '../errors.js';
 import { lineError, type OnOddLine, type TextFile } from '../files/files.js';
 import { hasMediaExtension } from '../files/media.js';
-import { pathReader } from '../files/paths.js';
+import { type Listed, pathReader } from '../files/paths.js';
 import { unguardCell } from './csv.js';
 import { type Column, type Layout, layoutOf } from './headings.js';
 import { isJsonLines, readJsonLines } from './json-lines.js';
@@ -57,8 +57,8 @@ export function readTable<T>(file: TextFile, required: Column[], convert: (row: 
   const { headings, layout, delimiter } = header;
   // Common Voice leaves the quotes in its sentences bare.
   const commonVoice = delimiter === '\t' && headings[layout.speaker ?? -1] === 'client_id';
-  const { records, lineOf } = parseRecords(file, header, commonVoice);
-  const paths = records.map((cells) => cells[layout.path ?? 0] ?? '');
+  const records = parseRecords(file, header, commonVoice);
+  const paths = { length: records.length, at: (index: number) => records.at(index)[layout.path ?? 0] };
   const locate = commonVoice ? commonVoiceReader(file.folder, paths) : pathReader(file.folder, paths);
   let sheet: Sheet;
   try {
@@ -67,16 +67,16 @@ export function readTable<T>(file: TextFile, required: Column[], convert: (row: 
     throw lineError(file, header.line, error);
   }
   const items: T[] = [];
-  // Taken from the end, so that each record can be freed once it is converted.
-  for (let index = 0, cells = records.reverse().pop(); cells; index++, cells = records.pop()) {
+  for (let index = 0; index < records.length; index++) {
+    const cells = records.at(index);
     // Tables that were joined end to end repeat their header.
     if (cells.every((cell, at) => cell === '' || cell === headings[at])) continue;
     try {
       checkCells(cells, header);
       items.push(convert(new Row(sheet, cells.map(unguardCell))));
     } catch (error) {
-      if (!commonVoice || !onOdd) throw lineError(file, lineOf(index), error);
-      items.push(onOdd(lineOf(index), error));
+      if (!commonVoice || !onOdd) throw lineError(file, records.lineOf(index), error);
+      items.push(onOdd(records.lineOf(index), error));
     }
   }
   return items;
@@ -92,7 +92,7 @@ function checkCells(cells: string[], { headings, delimiter }: Header): void {
 }
 
 /** Scripted speech lies in `clips/` and spontaneous speech in `audios/`. Early releases list names with no extension. */
-function commonVoiceReader(folder: string, paths: string[]): (written: string) => string {
+function commonVoiceReader(folder: string, paths: Listed): (written: string) => string {
   const home = ['clips', 'audios'].map((name) => join(folder, name)).find(existsSync);
   const locate = home ? pathReader(home, paths, folder) : pathReader(folder, paths);
   return (written) => locate(extname(written) || existsSync(locate(written)) ? written : `${written}.mp3`);

@@ -6,12 +6,14 @@ import { identity } from '../clustering/members.js';
 import { compareClips, describeClip } from '../files/identity.js';
 import { isNumbered } from '../files/paths.js';
 import { type Matrix, row, rowRange } from '../numeric/matrix.js';
+import { dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 
 /** Rows that are still on disk: one per clip, skipped or not. */
 export interface Stored {
   clips: ScannedClip[];
   cols: number;
+  /** `out` is not zeroed. */
   read(out: Float32Array): Promise<void>;
 }
 
@@ -77,7 +79,10 @@ async function stack(
 ): Promise<{ vectors: Matrix; entries: Entry[] }> {
   const rows =
     stored.reduce((sum, { clips }) => sum + clips.length, 0) + parts.reduce((sum, part) => sum + part.vectors.rows, 0);
-  const vectors = arena.matrix(rows, stored[0]?.cols ?? parts.find((part) => part.vectors.cols > 0)?.vectors.cols ?? 0);
+  const vectors = arena.blankMatrix(
+    rows,
+    stored[0]?.cols ?? parts.find((part) => part.vectors.cols > 0)?.vectors.cols ?? 0,
+  );
   const entries: Entry[] = [];
   const enter = (clip: ScannedClip, at: number): void => {
     const first = vectors.data[at * vectors.cols] ?? 0;
@@ -87,7 +92,7 @@ async function stack(
   for (const { clips, read } of stored) {
     await read(rowRange(vectors, at, at + clips.length).data);
     for (const clip of clips) {
-      if (clip.status === OK) clip.status = vectorStatus(row(vectors, at));
+      if (clip.status === OK) clip.status = vectorStatus(dotOfRows(arena, vectors, at, vectors, at));
       if (clip.status !== OUTDATED) enter(clip, at);
       at++;
     }
@@ -99,9 +104,8 @@ async function stack(
   return { vectors, entries };
 }
 
-export function vectorStatus(vector: Float32Array): string {
-  let square = 0;
-  for (let i = 0; i < vector.length; i++) square += vector[i] * vector[i];
+/** From the square of a vector's length. */
+export function vectorStatus(square: number): string {
   if (!Number.isFinite(Math.fround(square))) return 'its vector holds NaN, infinite or huge values';
   return Math.fround(square) === 0 ? 'its vector is all zeros' : OK;
 }

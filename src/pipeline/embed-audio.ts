@@ -27,7 +27,8 @@ export async function streamVectors(
 
 /** Scanned clips with their vectors in plain memory, which is freed when they are done with. */
 export function embeddedOf(batch: Scanned<Float32Array>[], { dimension }: Embedder): Embedded {
-  for (const { clip, output } of batch) if (output) clip.status = vectorStatus(output);
+  for (const { clip, output } of batch)
+    if (output) clip.status = vectorStatus(output.reduce((sum, value) => sum + value * value, 0));
   const outputs = batch.flatMap(({ clip, output }) => (output && clip.status === OK ? [output] : []));
   const data = new Float32Array(outputs.length * dimension);
   for (const [i, output] of outputs.entries()) data.set(output, i * dimension);

@@ -70,6 +70,7 @@ export async function openStored(
 
 function storedOf({ name, model, cols, clips, vectors }: Held): StoredFile {
   const read = async (out: Float32Array): Promise<void> => {
+    out.fill(0);
     for (const [i, vector] of vectors.entries()) if (vector) out.set(vector, i * cols);
   };
   const turns = clips.some(({ local }) => local) ? {} : undefined;

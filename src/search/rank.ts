@@ -10,8 +10,11 @@ import { contextOf } from './context.js';
 import { searchFeatures, withGraph } from './evidence.js';
 import { logOddsOf, pairLogOdds, scoringOf, sigmoid, type Voices } from './scoring.js';
 
-/** A round takes the nearest clips that have no score yet, and a cohort from all over the collection. */
-export const ROUND = { nearest: 3072, cohort: 1024 };
+/**
+ * A round takes the nearest clips that have no score yet, and a cohort from all over the collection. In a larger one,
+ * the strangers from the sample's own source would stand out less from its speaker.
+ */
+const ROUND = { nearest: 1024, cohort: 256 };
 /** Another round follows while this share of a round's clips are likely matches. */
 const FRUITFUL = 0.01;
 
@@ -81,7 +84,7 @@ export async function rankClips(
     }
     open -= fresh.size;
   }
-  // Thousands of nearer clips were no match, so the rest are judged as pairs, against long odds.
+  // So many nearer clips were no match, so the rest are judged as pairs, against long odds.
   const prior = -Math.log(rows);
   for (let i = 0; i < rows; i++) {
     if (Number.isNaN(logOdds[i]))

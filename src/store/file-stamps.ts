@@ -1,7 +1,7 @@
 // How stored vectors notice that their recordings have changed: `SIZE_MILLISECONDS` for each file, and for a few of a
 // large table's also `_HASH`, which tells a collection that was copied from one that was edited.
 import { createHash } from 'node:crypto';
-import { dirname, isAbsolute } from 'node:path';
+import { isAbsolute, sep } from 'node:path';
 import { probe } from '../audio/probe.js';
 import type { ScannedClip } from '../clip.js';
 import { statOf } from '../files/files.js';
@@ -22,9 +22,10 @@ export type Change = 'changed' | 'touched';
 function stamper(): (path: string) => [size: number, time: number] | undefined {
   const folders = new Map<string, boolean>();
   return (path) => {
-    const folder = dirname(path);
-    if (!folders.has(folder)) folders.set(folder, isAbsolute(path) && !!statOf(folder));
-    const stats = folders.get(folder) ? statOf(archiveEntry(path)?.file ?? path) : undefined;
+    const folder = path.slice(0, path.lastIndexOf(sep) + 1);
+    const isThere = folders.get(folder) ?? (isAbsolute(path) && !!statOf(folder));
+    folders.set(folder, isThere);
+    const stats = isThere ? statOf(archiveEntry(path)?.file ?? path) : undefined;
     return stats && [Number(stats.size), Number(stats.mtimeMs)];
   };
 }
@@ -46,23 +47,32 @@ export function takeStamps(clips: readonly { path: string }[]): Map<string, stri
   );
 }
 
-/** The files that differ from their `stamps`. A file that is gone has not changed: its vectors stay good. */
-export function changedFiles(stamps: ReadonlyMap<string, string>): Map<string, Change> {
-  const stampOf = stamper();
-  const changes = new Map<string, Change>();
-  const copies: boolean[] = [];
-  for (const [path, stamp] of stamps) {
-    const now = stampOf(path);
-    if (!now) continue;
+/** Holds files to their stamps, row by row. A file that is gone has not changed: its vectors stay good. */
+export class StampCheck {
+  private readonly stampOf = stamper();
+  private readonly found = new Map<string, Change>();
+  private readonly copies: boolean[] = [];
+  private last?: string;
+
+  add(path: string, stamp: string): void {
+    // The rows of one recording stand together.
+    const now = path === this.last ? undefined : this.stampOf(path);
+    this.last = path;
+    if (!now) return;
     const [size, time, hash] = stamp.split('_');
     // Archives and some disks keep only whole seconds.
     const sameTime = now[1] === Number(time) || now[1] === 1000 * Math.floor(Number(time) / 1000);
-    if (now[0] !== Number(size)) changes.set(path, 'changed');
-    else if (!sameTime) changes.set(path, 'touched');
-    if (hash && now[0] === Number(size)) copies.push(!sameTime && hash === hashOf(path));
+    if (now[0] !== Number(size)) this.found.set(path, 'changed');
+    else if (!sameTime) this.found.set(path, 'touched');
+    if (hash && now[0] === Number(size)) this.copies.push(!sameTime && hash === hashOf(path));
   }
-  const copied = copies.length > 0 && copies.every(Boolean);
-  return copied ? new Map([...changes].filter(([, change]) => change === 'changed')) : changes;
+
+  /** The files that differ, or undefined when none had a stamp. */
+  changes(): Map<string, Change> | undefined {
+    if (this.last === undefined) return undefined;
+    const copied = this.copies.length > 0 && this.copies.every(Boolean);
+    return copied ? new Map([...this.found].filter(([, change]) => change === 'changed')) : this.found;
+  }
 }
 
 /** Tables of release 0.1 have no stamps. There a change shows in a file that is newer than `npy` and has another length. */

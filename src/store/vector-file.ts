@@ -15,7 +15,7 @@ import { scannedClip, turnCells } from '../formats/read-results.js';
 import type { Row } from '../formats/row.js';
 import { findHeader, readTable } from '../formats/table.js';
 import { row } from '../numeric/matrix.js';
-import { type Change, changedFiles, changedLengths } from './file-stamps.js';
+import { type Change, changedLengths, StampCheck } from './file-stamps.js';
 import { writeTogether } from './output.js';
 
 /** Raise it when an older release could not use a new table correctly. */
@@ -55,14 +55,14 @@ export async function openVectorFile(path: string, listed?: Clip): Promise<Vecto
   if (!existsSync(tableBeside(path))) return file;
   const table = readText(tableBeside(path));
   const stamp = stampOf(table);
-  const fileStamps = new Map<string, string>();
-  const clips = stamp ? ownClips(table, fileStamps) : readList(table).map(withoutAudio);
+  const files = new StampCheck();
+  const clips = stamp ? ownClips(table, files) : readList(table).map(withoutAudio);
   if (clips.length !== file.rows) {
     throw new VoicesortError(
       `${path} has ${file.rows} rows but ${table.name} has ${clips.length}: one is half-written, or they are not a pair`,
     );
   }
-  const changes = stamp && (fileStamps.size > 0 ? changedFiles(fileStamps) : changedLengths(clips, path));
+  const changes = stamp && (files.changes() ?? changedLengths(clips, path));
   return { ...file, clips, stamp, changes };
 }
 
@@ -101,14 +101,14 @@ function turnOf(cells: Row): Pick<ScannedClip, 'overlap' | 'possibleChanges' | '
   return { ...turnCells(cells), local: { recording, speaker, posterior } };
 }
 
-function ownClips(table: TextFile, fileStamps: Map<string, string>): ScannedClip[] {
+function ownClips(table: TextFile, files: StampCheck): ScannedClip[] {
   let next = 0;
   return readTable(table, ['status', 'speech', 'row'], (cells) => {
     if (cells.number('row') !== next++) throw new Error('the table is cut off, or its rows were moved or removed');
-    const bandwidth = (['narrow', 'wide'] as const).find((name) => name === cells.text('bandwidth'));
-    const clip = scannedClip(cells);
-    if (cells.text('fileStamp')) fileStamps.set(clip.path, cells.text('fileStamp'));
-    return Object.assign(clip, bandwidth && { bandwidth }, turnOf(cells));
+    const [clip, bandwidth, fileStamp] = [scannedClip(cells), cells.text('bandwidth'), cells.text('fileStamp')];
+    if (bandwidth === 'narrow' || bandwidth === 'wide') clip.bandwidth = bandwidth === 'wide' ? 'wide' : 'narrow';
+    if (fileStamp) files.add(clip.path, fileStamp);
+    return cells.has('localSpeaker') ? Object.assign(clip, turnOf(cells)) : clip;
   });
 }
 

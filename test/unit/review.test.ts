@@ -16,7 +16,7 @@ import { encodeWav } from '../../src/audio/encode.js';
 import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { cluster, embed, exportClips, readLabels, readResult, UsageError } from '../../src/index.js';
 import { correctedCsv } from '../../src/report/page/table.js';
-import { changedFiles, takeStamps } from '../../src/store/file-stamps.js';
+import { StampCheck, takeStamps } from '../../src/store/file-stamps.js';
 import { voiceFiles, voicesort } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
 import { editedModel } from '../support/report.js';
@@ -152,6 +152,11 @@ describe('stored vectors', () => {
     cpSync(at('a'), at('b'), { recursive: true });
     writeFileSync(at('b/5.wav'), 'longer');
     const moved = new Map([...stamps].map(([path, stamp]) => [path.replace(at('a'), at('b')), stamp]));
+    const changedFiles = (stamped) => {
+      const check = new StampCheck();
+      for (const [path, stamp] of stamped) check.add(path, stamp);
+      return check.changes();
+    };
     expect([...changedFiles(moved).keys()]).toEqual([at('b/5.wav')]);
     for (const name of names) writeFileSync(at(name), 'two');
     expect(changedFiles(stamps).size).toBe(100);
