@@ -24,17 +24,29 @@ const MOST_TAGS = 100;
 /** How far into an unknown file MP3 frames are looked for. */
 const MP3_SEARCH_BYTES = 1 << 16;
 
+/** Asking for a module that is loaded already takes as long as reading a small file. */
+function once(load: () => Promise<Decoder>): () => Promise<Decoder> {
+  let loading: Promise<Decoder> | undefined;
+  return () => {
+    loading ??= load();
+    return loading;
+  };
+}
+
+const loadMpeg = once(async () => (await import('./mpeg/decode.js')).decodeMpeg);
+const loadAdts = once(async () => (await import('./aac/adts.js')).decodeAdts);
+
 /** Formats by their first bytes, with a decoder that loads on first use, or else their name. */
 const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) | string][] = [
   [SIGNATURES.wav, () => decodeWav],
-  [SIGNATURES.flac, async () => (await import('./flac.js')).decodeFlac],
-  [SIGNATURES.opus, async () => (await import('./opus.js')).decodeOpus],
-  [SIGNATURES.vorbis, async () => (await import('./vorbis.js')).decodeVorbis],
-  [/^OggS.{25}FLAC/s, async () => (await import('./flac.js')).decodeOggFlac],
-  [SIGNATURES.aiff, async () => (await import('./aiff.js')).decodeAiff],
-  [SIGNATURES.sphere, async () => (await import('./sphere.js')).decodeSphere],
-  [/^\0{3}.ftyp/s, async () => (await import('./aac/mp4.js')).decodeMp4],
-  [SIGNATURES.wideChunks, async () => (await import('./wide-chunks.js')).checkWideChunks],
+  [SIGNATURES.flac, once(async () => (await import('./flac.js')).decodeFlac)],
+  [SIGNATURES.opus, once(async () => (await import('./opus.js')).decodeOpus)],
+  [SIGNATURES.vorbis, once(async () => (await import('./vorbis.js')).decodeVorbis)],
+  [/^OggS.{25}FLAC/s, once(async () => (await import('./flac.js')).decodeOggFlac)],
+  [SIGNATURES.aiff, once(async () => (await import('./aiff.js')).decodeAiff)],
+  [SIGNATURES.sphere, once(async () => (await import('./sphere.js')).decodeSphere)],
+  [/^\0{3}.ftyp/s, once(async () => (await import('./aac/mp4.js')).decodeMp4)],
+  [SIGNATURES.wideChunks, once(async () => (await import('./wide-chunks.js')).checkWideChunks)],
   [SIGNATURES.ogg, 'Ogg with video or a rare codec'],
   [/^.{4}(ftyp|moov|mdat|wide|free)/s, 'MP4 or M4A'],
   [SIGNATURES.matroska, 'WebM or Matroska'],
@@ -77,10 +89,9 @@ async function openNatively(arena: Arena, file: AudioFile, needs: Needs): Promis
     throw head.length < 64 ? new AudioError('cut off in its header') : new Unsupported(decoder);
   checkHeaderless(file, head);
   const frames = findFirstFrames(file, start);
-  if (frames && !isAdts(frames.kind)) return (await import('./mpeg/decode.js')).decodeMpeg(arena, file, 0, needs);
+  if (frames && !isAdts(frames.kind)) return (await loadMpeg())(arena, file, 0, needs);
   // AAC frames further in are more likely to lie in a container.
-  if (frames && frames.position < GLANCE_BYTES)
-    return (await import('./aac/adts.js')).decodeAdts(arena, file, 0, needs);
+  if (frames && frames.position < GLANCE_BYTES) return (await loadAdts())(arena, file, 0, needs);
   if (head.length < 12) throw new AudioError('cut off in its header');
   if (!isText(head)) throw new Unsupported('unknown format');
   throw new AudioError(/<(!doctype|html|head|body)/i.test(head) ? 'not audio: a web page' : 'not audio: text');

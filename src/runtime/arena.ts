@@ -43,8 +43,10 @@ export class Arena {
   ) {}
 
   static create({ modules, memory }: Runtime = createRuntime()): Arena {
-    const exports = modules.map((module) => instantiateSync<Kernels>(module, { env: { memory } }).exports);
-    return new Arena(Object.assign({}, ...exports), new Heap(memory));
+    // The loader's own `exports` put a wrapper around each call, and `Object.assign` would make a slow dictionary of them.
+    const instances = modules.map((module) => instantiateSync(module, { env: { memory } }).instance);
+    const kernels = Object.fromEntries(instances.flatMap(({ exports }) => Object.entries(exports)));
+    return new Arena(kernels as unknown as Kernels, new Heap(memory));
   }
 
   /** An arena on the same memory whose arrays last until its own `release`. */

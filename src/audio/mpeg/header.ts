@@ -22,17 +22,31 @@ function rateAt(bytes: Uint8Array, at: number): number {
   return RATES[(bytes[at + 2] >> 2) & 3] / (version === 3 ? 1 : version === 2 ? 2 : 4);
 }
 
+/** By a header's version, layer, bit rate and rate, as they are met: `meanLength`, or −1 where they cannot be. */
+const MEAN_LENGTHS = new Float64Array(1024).fill(Number.NaN);
+
+function mpegLength(bytes: Uint8Array, at: number): number {
+  const key = ((bytes[at + 1] & 0x1e) << 5) | (bytes[at + 2] >> 2);
+  if (Number.isNaN(MEAN_LENGTHS[key])) {
+    const [version, layer, third] = [versionAt(bytes, at), layerAt(bytes, at), bytes[at + 2]];
+    const isValid = version !== 1 && (layer === 2 || layer === 3) && third < 0xf0 && (third & 12) !== 12;
+    const bitRates = BIT_RATES[version === 3 ? layer - 2 : 2];
+    const scale = layer === 3 && version !== 3 ? 72000 : 144000;
+    MEAN_LENGTHS[key] = isValid ? (scale * bitRates[third >> 4]) / rateAt(bytes, at) : -1;
+  }
+  return MEAN_LENGTHS[key];
+}
+
 /** Equal for frames of one format, and −1 if no header is there. The free format is a kind of its own. */
 export function kindAt(bytes: Uint8Array, at: number): number {
   if (at + 4 > bytes.length || bytes[at] !== 0xff || bytes[at + 1] < 0xe0) return -1;
-  const layer = layerAt(bytes, at);
   const third = bytes[at + 2];
-  if (layer === 4 && bytes[at + 1] >= 0xf0) {
+  if ((bytes[at + 1] & 0xf6) === 0xf0) {
     return at + 7 <= bytes.length && meanLength(bytes, at) > 7
       ? ADTS | ((third & 0xfd) << 2) | (bytes[at + 3] >> 6)
       : -1;
   }
-  if (versionAt(bytes, at) === 1 || layer === 1 || layer === 4 || third >= 0xf0 || (third & 12) === 12) return -1;
+  if (mpegLength(bytes, at) < 0) return -1;
   return ((bytes[at + 1] & 0x1e) << 4) | (third & 12) | (third < 16 ? 2 : 0) | (bytes[at + 3] >= 0xc0 ? 1 : 0);
 }
 
@@ -44,11 +58,8 @@ export function formatAt(bytes: Uint8Array, at: number): MpegFormat {
 
 /** The mean length of frames at this header's bit rate, or 0 in the free format. */
 export function meanLength(bytes: Uint8Array, at: number): number {
-  const layer = layerAt(bytes, at);
-  if (layer === 4) return ((bytes[at + 3] & 3) << 11) | (bytes[at + 4] << 3) | (bytes[at + 5] >> 5);
-  const mpeg1 = versionAt(bytes, at) === 3;
-  const bitRate = BIT_RATES[mpeg1 ? layer - 2 : 2][bytes[at + 2] >> 4];
-  return ((layer === 3 && !mpeg1 ? 72000 : 144000) * bitRate) / rateAt(bytes, at);
+  if (layerAt(bytes, at) !== 4) return mpegLength(bytes, at);
+  return ((bytes[at + 3] & 3) << 11) | (bytes[at + 4] << 3) | (bytes[at + 5] >> 5);
 }
 
 export function paddingAt(bytes: Uint8Array, at: number): number {

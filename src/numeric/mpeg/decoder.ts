@@ -42,6 +42,9 @@ export class MpegDecoder {
   private readonly imdctWork: Float32Array;
   private readonly synthesisWork: Uint8Array;
   private readonly frameWork: Uint8Array;
+  /** The addresses of `frameWork` and `collected`, which every frame needs. */
+  private readonly work: number;
+  private readonly shapes: number;
   private count = 0;
 
   constructor(
@@ -66,6 +69,8 @@ export class MpegDecoder {
     this.imdctWork = arena.f32(8 * ROW);
     this.synthesisWork = arena.u8(40 * 1024);
     this.frameWork = layer === 3 ? reservoir : arena.u8(WORK_BYTES);
+    this.work = pointer(this.frameWork);
+    this.shapes = pointer(data);
   }
 
   get isFull(): boolean {
@@ -74,10 +79,8 @@ export class MpegDecoder {
 
   /** Adds the frame of `length` bytes at `at`. `bytes` are in an arena. */
   add(bytes: Uint8Array, at: number, length: number): void {
-    const { arena, format, channelStep, count, tables, edges } = this;
+    const { arena, format, channelStep, count, tables, edges, work, shapes } = this;
     const frame = pointer(bytes) + at;
-    const work = pointer(this.frameWork);
-    const shapes = pointer(this.collected[0]);
     const groups = shapes + 4 * GRANULES;
     if (format.layer === 3) {
       const { lines } = this.band;
