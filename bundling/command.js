@@ -20,7 +20,7 @@ export default {
           /dist[\\/](runtime[\\/](?!worker|engine|thread)|numeric[\\/](?!gmm-training|kmeans|products)|(clip|errors|random)\.js)/,
         ),
         group('scan', /dist[\\/](scan[\\/]batch|ivector[\\/]extractor)\.js/),
-        group('clustering', /dist[\\/]clustering[\\/]/),
+        group('clustering', /dist[\\/]clustering[\\/](?!judge)/),
       ],
     },
   },

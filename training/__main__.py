@@ -7,13 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
+from torch.nn.functional import normalize
 
+from .clips import embed_clips
 from .corpus import Corpus
 from .crops import Cropper
-from .export import export, write_probe
+from .export import export, export_judge, write_judge_probe, write_probe
 from .pairs import Pairs
 from .prepare import prepare
-from .train import STUDENT, TIMBRE, start_student, train_detector, train_student, train_timbre
+from .train import STUDENT, TIMBRE, start_student, train_detector, train_judge, train_student, train_timbre
 from .whitening import band_limited_copies, fit_whitening
 
 
@@ -30,6 +33,7 @@ def main() -> None:
     parser.add_argument("--joint-steps", type=int, default=12000)
     parser.add_argument("--detector-steps", type=int, default=15000)
     parser.add_argument("--timbre-steps", type=int, default=13000)
+    parser.add_argument("--judge-steps", type=int, default=8000)
     options = parser.parse_args()
 
     prepare(options.shared, options.clones, options.music, options.work, os.cpu_count() or 1)
@@ -47,11 +51,20 @@ def main() -> None:
     sources = Pairs(cropper, STUDENT), Pairs(cropper, TIMBRE)
     whitenings = fit_whitening(student, sources[0], copies), fit_whitening(timbre, sources[1], copies)
 
+    def embed(frames: Tensor) -> Tensor:
+        voices, timbres = whitenings[0](student(frames - frames.mean(1, keepdim=True))), whitenings[1](timbre(frames))
+        return torch.cat([normalize(voices), normalize(timbres)], 1)
+
+    clips = embed_clips(corpus, embed)
+    judge = train_judge(clips, options.judge_steps, options.work / "judge.pt")
+
     card_file = Path("models/neural.json")
     card = json.loads(card_file.read_text())
     card["id"] = export(student, timbre, whitenings, sources, card_file.parent / card["file"])
     card_file.write_text(json.dumps(card, indent=2) + "\n")
     write_probe(student, timbre, whitenings, Path("test/support/float-network.json"))
+    export_judge(judge, card_file.parent / card["calibration"]["judge"])
+    write_judge_probe(judge, clips.vectors.shape[2], Path("test/support/float-judge.json"))
 
 
 if __name__ == "__main__":

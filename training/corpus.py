@@ -42,7 +42,7 @@ class Corpus:
         }
         self.speech = [s for s in stretches if s.item.voice]
         self.blocks = np.array([s.item.blocks for s in self.speech])
-        self.restyled = np.array([bool(s.item.style) for s in self.speech])
+        self.restyled = np.array([s.item.restyled for s in self.speech])
         self.spectra = np.stack([s.shard.spectra(s.item) for s in self.speech])
         self.targets = self._targets()
         print(f"{len(self.speech)} stretches, {self.blocks.sum() * 0.08 / 3600:.1f} hours")
@@ -59,5 +59,5 @@ class Corpus:
         others = np.stack([sums[voice] for voice in voices]) - weighted
         size = np.linalg.norm(others, axis=1, keepdims=True)
         targets = unit(weighted + others * np.minimum(1, OWN_BLOCKS / (size + 1e-3)))
-        spoken = {(s.item.original, s.item.speed): row for row, s in enumerate(self.speech) if not s.item.style}
+        spoken = {(s.item.original, s.item.speed): row for row, s in enumerate(self.speech) if not s.item.restyled}
         return np.asarray(targets[[spoken[s.item.original, s.item.speed] for s in self.speech]])

@@ -31,12 +31,15 @@ def mixed(a: Floats, b: Floats) -> Floats:
 class Cropper:
     def __init__(self, corpus: Corpus, rng: np.random.Generator) -> None:
         self.corpus, self.rng = corpus, rng
-        self.long_enough = {blocks: np.flatnonzero(corpus.blocks >= blocks) for blocks in range(1, LONGEST + 1)}
+        self.long_enough = {
+            (blocks, restyled): np.flatnonzero((corpus.blocks >= blocks) & (restyled | ~corpus.restyled))
+            for blocks in range(1, LONGEST + 1)
+            for restyled in (False, True)
+        }
 
     def pick(self, blocks: int, count: int, restyled: bool = True) -> list[int]:
         """Rows of the corpus that are long enough."""
-        rows = self.long_enough[blocks]
-        rows = rows if restyled else rows[~self.corpus.restyled[rows]]
+        rows = self.long_enough[blocks, restyled]
         return [int(row) for row in rows[self.rng.integers(len(rows), size=count)]]
 
     def pick_alike(self, blocks: int, count: int, restyled: bool) -> list[int]:

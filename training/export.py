@@ -1,4 +1,4 @@
-"""Writes the two networks as one voicesort model file, with every scaling of an input folded into the weights."""
+"""Writes the networks as voicesort model files, with every scaling of an input folded into the weights."""
 
 import hashlib
 import json
@@ -13,17 +13,19 @@ from torch import Tensor, nn
 
 from . import features, network
 from .features import BANDS
+from .judge import Judge
 from .network import Block, Student, Timbre
 from .pairs import Pairs
 from .rounding import equalise, inputs_of, quantised
+from .teacher import DIMENSION
 from .whitening import BATCHES, Whitening
 
 TIMBRE_SHARE = 0.36
 Tensors = dict[str, NDArray[np.generic]]
 
 
-def _stored(name: str, weights: Tensor, bias: Tensor, scales: Tensor, dtype: torch.dtype) -> Tensors:
-    tensors = {"weights": (weights / scales[:, None]).round().to(dtype), "scales": scales, "bias": bias}
+def _stored(name: str, weights: Tensor, bias: Tensor, scales: Tensor) -> Tensors:
+    tensors = {"weights": weights, "scales": scales, "bias": bias}
     return {f"{name}.{key}": value.detach().contiguous().numpy() for key, value in tensors.items()}
 
 
@@ -32,12 +34,13 @@ def _dense(name: str, weights: Tensor, bias: Tensor, inputs: Tensor | None = Non
     missing = -len(bias) % 16
     weights, bias = nn.functional.pad(weights, (0, 0, 0, missing)), nn.functional.pad(bias, (0, missing))
     integers, scales = quantised(weights, inputs)
-    return _stored(name, integers * scales, bias, scales[:, 0], torch.int8)
+    return _stored(name, integers.to(torch.int8), bias, scales[:, 0])
 
 
 def _projection(name: str, weights: Tensor, bias: Tensor) -> Tensors:
     """Int16, with each row's length just under 2¹⁵."""
-    return _stored(name, weights, bias, weights.norm(dim=1) / 32700, torch.int16)
+    scales = weights.norm(dim=1) / 32700
+    return _stored(name, (weights / scales[:, None]).round().to(torch.int16), bias, scales)
 
 
 def _blocks(name: str, blocks: nn.Sequential) -> Tensors:
@@ -84,6 +87,17 @@ def _timbre(model: Timbre, whitening: Whitening, crops: Sequence[Tensor]) -> Ten
     )
 
 
+def _save(path: Path, kind: str, settings: str, tensors: Tensors) -> str:
+    """Returns the checksum of the settings, the header's entries and the weights; see docs/model-files.md."""
+    plain = safetensors.numpy.save(tensors)
+    end = 8 + int.from_bytes(plain[:8], "little")
+    described = json.dumps([settings, json.loads(plain[8:end])], separators=(",", ":")).encode()
+    checksum = hashlib.sha256(described + plain[end:]).hexdigest()
+    metadata = {"format": "voicesort", "version": "1", "kind": kind, "settings": settings, "sha256": checksum}
+    safetensors.numpy.save_file(tensors, path, metadata)
+    return checksum
+
+
 @torch.no_grad()
 def export(
     student: Student, model: Timbre, whitenings: tuple[Whitening, Whitening], sources: Sequence[Pairs], path: Path
@@ -98,23 +112,19 @@ def export(
         "edges": features.EDGES.tolist(),
         "floorDb": features.FLOOR_DB,
     }
-    settings = json.dumps(
-        {
-            "filterbank": filterbank,
-            "layers": len(network.WIDTHS),
-            "detected": network.DETECTED,
-            "detectorDilations": network.DETECTOR_DILATIONS,
-            "timbreShare": TIMBRE_SHARE,
-        }
-    )
-    # The checksum covers the settings, the header's entries and the weights; see docs/model-files.md.
-    plain = safetensors.numpy.save(tensors)
-    end = 8 + int.from_bytes(plain[:8], "little")
-    described = json.dumps([settings, json.loads(plain[8:end])], separators=(",", ":")).encode()
-    checksum = hashlib.sha256(described + plain[end:]).hexdigest()
-    metadata = {"format": "voicesort", "version": "1", "kind": "neural", "settings": settings, "sha256": checksum}
-    safetensors.numpy.save_file(tensors, path, metadata)
-    return f"neural-{checksum[:16]}"
+    settings = {
+        "filterbank": filterbank,
+        "layers": len(network.WIDTHS),
+        "detected": network.DETECTED,
+        "detectorDilations": network.DETECTOR_DILATIONS,
+        "timbreShare": TIMBRE_SHARE,
+    }
+    return f"neural-{_save(path, 'neural', json.dumps(settings), tensors)[:16]}"
+
+
+def export_judge(judge: Judge, path: Path) -> None:
+    tensors: Tensors = {name: value.numpy() for name, value in judge.state_dict().items()}
+    _save(path, "judge", json.dumps({"rounds": len(judge.rounds), "voiceColumns": DIMENSION}), tensors)
 
 
 @torch.no_grad()
@@ -132,3 +142,12 @@ def write_probe(student: Student, model: Timbre, whitenings: tuple[Whitening, Wh
         "speech": student.detect(frames - frames.mean(1))[0, :, 0],
     }
     path.write_text(json.dumps({name: value.double().round(decimals=3).tolist() for name, value in outputs.items()}))
+
+
+@torch.no_grad()
+def write_judge_probe(judge: Judge, dimension: int, path: Path) -> None:
+    """Its log-odds for seven made-up clips of three voices. A test holds the product to them."""
+    clip, column = torch.arange(7.0)[:, None], torch.arange(float(dimension))
+    vectors = torch.sin((1 + clip % 3) * column) + 0.9 * torch.sin((5 + clip) * column)
+    odds = judge(vectors[None], 1 + clip.T, (clip.T > 4).float())[-1][0]
+    path.write_text(json.dumps([round(float(odds[i, j]), 3) for i in range(len(clip)) for j in range(i)]))

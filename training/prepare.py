@@ -30,6 +30,8 @@ CROWD_MATCH = 0.55
 MOST_CLIPS = {"LibriSpeech": 14, "speechocean762": 8, "CREMA-D": 40, "AN4": 6}
 """Per speaker, for the corpora that `train` already draws on. Any other gives 20."""
 MOST_UNLABELLED = {"Picovoice": 1500}
+UNHEARD = np.zeros(DIMENSION, np.float32)
+"""The embedding of what the teacher need not hear: backgrounds, and copies in another style."""
 
 
 def choose(found: list[Source]) -> list[Source]:
@@ -60,7 +62,7 @@ def embed(teacher: Teacher, clips: list[Source]) -> Floats:
 def _background(corpus: str, samples: Floats, rng: np.random.Generator) -> Shard:
     frames = np.stack([log_mel(samples), log_mel(telephone(samples, rng))])
     blocks = frames.shape[1] // BLOCK
-    item = Item(corpus, "", -1, 1, 0, blocks, True, np.zeros(DIMENSION, np.float32))
+    item = Item(corpus, "", -1, 1, 0, blocks, True, UNHEARD)
     unheard = np.zeros((2 * BLOCK * blocks, BANDS), np.uint8)
     return Shard([item], to_bytes(frames[:, : BLOCK * blocks]), np.zeros(blocks, np.bool_), unheard)
 
@@ -100,17 +102,18 @@ def _prepare_shard(model: Path, reduction: Reduction, crowd: Floats, folder: Pat
         if len(speech) <= 0.6 * RATE or not speech.any():
             continue
         is_suspect = source.corpus.startswith("Common Voice")
-        if is_suspect and (crowd @ unit(reduction(teacher(kaldi_fbank(speech))))).max() > CROWD_MATCH:
+        spoken = reduction(teacher(kaldi_fbank(speech))) if is_suspect or not job.restyled else UNHEARD
+        if is_suspect and (crowd @ unit(spoken)).max() > CROWD_MATCH:
             continue
-        if (take := restyle(speech, rng) if job.restyled else ("", speech)) is None:
+        if (take := restyle(speech, rng) if job.restyled else speech) is None:
             continue
         name = f"{source.corpus}/{source.speaker or source.path}"
         own = np.random.default_rng(zlib.crc32(name.encode()))
         for speed in (1, own.integers(82, 95) / 100, own.integers(106, 123) / 100):
-            samples = take[1] if speed == 1 else soxr.resample(take[1], RATE * speed, RATE)
+            samples = take if speed == 1 else soxr.resample(take, RATE * speed, RATE)
             fbank = kaldi_fbank(samples)
-            embedding = reduction(teacher(fbank))
-            item = Item(source.corpus, f"{name}@{speed}", original, speed, 0, 0, False, embedding, take[0])
+            embedding = UNHEARD if job.restyled else spoken if speed == 1 else reduction(teacher(fbank))
+            item = Item(source.corpus, f"{name}@{speed}", original, speed, 0, 0, False, embedding, job.restyled)
             parts.append(_take(item, samples, fbank, rng))
     Shard.of(parts).save(folder / job.name)
     print(f"prepared {job.name}", flush=True)

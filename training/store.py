@@ -30,8 +30,8 @@ class Item:
     narrow: bool
     """Whether the degraded copy has only the telephone band."""
     embedding: Floats
-    style: str = ""
-    """Empty for the clip as it was spoken; see `styles.py`."""
+    restyled: bool = False
+    """Whether it is a copy in another style; see `styles.py`."""
 
 
 @dataclass(frozen=True)

@@ -103,8 +103,8 @@ def _emote(voice: Analysis, rng: np.random.Generator) -> Floats:
     return _render(voice, at, middle + raised + melody, arousal * rng.uniform(0.2, 1.2), rng)
 
 
-def restyle(samples: Floats, rng: np.random.Generator) -> tuple[str, Floats] | None:
-    """A style by chance, and the speech in it. None if too little is voiced."""
+def restyle(samples: Floats, rng: np.random.Generator) -> Floats | None:
+    """The speech in a style that is drawn by chance. None if too little is voiced."""
     if (voice := _analyse(samples)) is None:
         return None
-    return ("song", _sing(voice, rng)) if rng.random() < SUNG_SHARE else ("feeling", _emote(voice, rng))
+    return _sing(voice, rng) if rng.random() < SUNG_SHARE else _emote(voice, rng)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
+from .clips import Clips
 from .corpus import Corpus
 from .crops import Cropper
+from .draws import Drawer
 from .hints import Hints
+from .judge import MOST_CLIPS, Judge, judge_loss
 from .network import Student, Timbre
 from .pairs import SHARPNESS, Pairs, Recipe, pair_loss
 from .scenes import draw_scenes
@@ -31,7 +35,9 @@ SAVE_EVERY = 250
 Losses = dict[str, Tensor]
 
 
-def _fit(model: nn.Module, cropper: Cropper, losses: Callable[[], Losses], rate: float, steps: int, file: Path) -> None:
+def _fit(
+    model: nn.Module, source: Cropper | Drawer, losses: Callable[[], Losses], rate: float, steps: int, file: Path
+) -> None:
     optimiser = Soap(list(model.parameters()))
     if file.exists():
         weights, optimiser = torch.load(file, weights_only=False)
@@ -40,7 +46,7 @@ def _fit(model: nn.Module, cropper: Cropper, losses: Callable[[], Losses], rate:
             slot.parameter = parameter
     recent: list[list[float]] = []
     for step in range(optimiser.steps, steps):
-        cropper.rng = np.random.default_rng(step)
+        source.rng = np.random.default_rng(step)
         with torch.autocast("cpu", enabled=BFLOAT16):
             parts = losses()
         torch.autograd.backward(torch.stack([WEIGHTS.get(name, 1) * loss for name, loss in parts.items()]).sum())
@@ -112,3 +118,19 @@ def train_timbre(corpus: Corpus, steps: int, file: Path) -> Timbre:
     pairs = Pairs(cropper, TIMBRE)
     _fit(timbre, cropper, lambda: {"pairs": pair_loss(timbre(pairs.draw()[0]))}, 0.004, steps, file)
     return timbre
+
+
+def train_judge(clips: Clips, steps: int, file: Path) -> Judge:
+    """Every round is asked for the truth, on collections of two sizes a step."""
+    torch.manual_seed(0)
+    judge, drawer = Judge(), Drawer(clips, np.random.default_rng(0))
+
+    def loss() -> Tensor:
+        count = int(2.5 * (MOST_CLIPS / 2.5) ** (drawer.rng.random() ** 0.8))
+        batch = [astuple(drawer.draw(count)) for _ in range(np.clip(200 // count, 3, 12))]
+        *inputs, speakers = (torch.from_numpy(np.stack(field)) for field in zip(*batch, strict=True))
+        with torch.autocast("cpu", enabled=False):
+            return torch.stack([judge_loss(odds, speakers) for odds in judge(*inputs)]).mean()
+
+    _fit(judge, drawer, lambda: {"judge": loss() + loss()}, 0.005, steps, file)
+    return judge

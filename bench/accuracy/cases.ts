@@ -5,7 +5,7 @@ import { Random } from '#dist/random.js';
 import type { Engine } from '#dist/runtime/engine.js';
 import { SILENT } from '#dist/speech/frames.js';
 import { mean } from '../corpus.js';
-import { bySpeaker, rightClips, sample } from './draws.js';
+import { bySpeaker, quality, rightClips, sample } from './draws.js';
 import { group, type Item, type VectorSet } from './sets.js';
 
 const DRAWS = 20;
@@ -52,6 +52,18 @@ export function loneClips(engine: Engine, set: VectorSet): Promise<number> {
   return overDraws(DRAWS, async (random) => {
     const items = bySpeaker(set.items).flatMap((clips) => sample(random, clips, 1));
     return (await score(engine, { ...set, refused: [], items })).found;
+  });
+}
+
+/** The mean `quality` of some draws. */
+export function drawn(
+  engine: Engine,
+  set: VectorSet,
+  draw: (random: Random, items: Item[]) => Item[],
+): Promise<number> {
+  return overDraws(DRAWS, async (random) => {
+    const items = draw(random, set.items);
+    return quality((await group(engine, { ...set, items })).labels, items);
   });
 }
 

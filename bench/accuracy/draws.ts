@@ -33,6 +33,20 @@ export const SHAPES: Record<string, [weight: number, draw: (random: Random, item
   twenty: [0.5, (random, items) => sample(random, items, 20)],
 };
 
+function hostAndGuests(random: Random, items: readonly Item[]): Item[] {
+  const [host, ...guests] = sample(random, bySpeaker(items), 13).sort((a, b) => b.length - a.length);
+  return [...sample(random, host, 12), ...atMost(random, guests.flat(), 1)];
+}
+
+/** Folders of a few clips, which no fit draws. */
+export const SMALL_SHAPES = {
+  one: (random: Random, items: readonly Item[]) => atMost(random, some(random, items, 1), 12),
+  two: (random: Random, items: readonly Item[]) => atMost(random, some(random, items, 2), 12),
+  four: (random: Random, items: readonly Item[]) => atMost(random, some(random, items, 4), 5),
+  host: hostAndGuests,
+  lone: (random: Random, items: readonly Item[]) => sample(random, atMost(random, items, 1), 12),
+};
+
 /**
  * The adjusted Rand index. It says nothing of one speaker, who gets the share of the clips in the largest group,
  * nor of lone clips, which get the share of them that is found.

@@ -1,6 +1,8 @@
 // Logistic regression by Newton's method.
+
 import { Matrix, solve } from 'ml-matrix';
-import { logOddsOf, sigmoid } from '#dist/search/scoring.js';
+import { sigmoid } from '#dist/numeric/logistic.js';
+import { logOddsOf } from '#dist/search/scoring.js';
 
 export interface Example {
   features: number[];

@@ -13,7 +13,7 @@ import { mean } from '../corpus.js';
 import { type Cell, markdownTable } from '../table.js';
 import * as cases from './cases.js';
 import { type Check, hold, printChecks } from './checks.js';
-import { atMost, bySpeaker, mostTalkative, quality } from './draws.js';
+import { atMost, bySpeaker, mostTalkative, quality, SMALL_SHAPES } from './draws.js';
 import { embedSet, group, SETS, type SetName, type Source, type VectorSet, xvectorSet } from './sets.js';
 import { judge, leaksOf, sureClips } from './trust.js';
 
@@ -121,6 +121,20 @@ async function hardCases(engine: Engine, sets: Sets, narrow: VectorSet, short: V
   return rows.map(([name, value, least]) => [name, value, { least }]);
 }
 
+async function smallCases(engine: Engine, sets: Sets): Promise<Check[]> {
+  const rows: [name: string, shape: keyof typeof SMALL_SHAPES, least: number][] = [
+    ['One speaker with 12 clips: share in the largest group', 'one', 0.94],
+    ['Two speakers with 12 clips each: ARI', 'two', 0.77],
+    ['Four speakers with five clips each: ARI', 'four', 0.75],
+    ['One speaker with 12 clips among 12 with one each: ARI', 'host', 0.7],
+    ['12 speakers with one clip each: share that is found', 'lone', 0.87],
+  ];
+  const checks: Check[] = [];
+  for (const [name, shape, least] of rows)
+    checks.push([name, await meanOver(SETS, (set) => cases.drawn(engine, sets[set], SMALL_SHAPES[shape])), { least }]);
+  return checks;
+}
+
 async function trustChecks(engine: Engine, sets: Sets): Promise<Check[]> {
   const results = [];
   for (const set of SETS) results.push(await judge(engine, sets[set]));
@@ -182,6 +196,7 @@ await withEngine({}, async (engine) => {
   console.log(`${markdownTable(await setTable(engine, own, ivectors, onnx))}
 `);
   printChecks(await hardCases(engine, own, narrow, short));
+  printChecks(await smallCases(engine, own));
   printChecks(await trustChecks(engine, own));
   printChecks(await outsideChecks(engine, onnx, narrowCrowd));
 });

@@ -1,15 +1,17 @@
 // Questions with known answers, for `compare`, `search` and `audit`.
+
 import { type Fault, type Naming, nameFaults, type Trial } from '#dist/audit/faults.js';
 import type { ScannedClip } from '#dist/clip.js';
 import type { Calibration, Scoring } from '#dist/embedding/embedder.js';
 import { groupBy } from '#dist/files/identity.js';
+import { sigmoid } from '#dist/numeric/logistic.js';
 import { row } from '#dist/numeric/matrix.js';
 import { Random } from '#dist/random.js';
 import type { Arena } from '#dist/runtime/arena.js';
 import type { Engine } from '#dist/runtime/engine.js';
 import type { Context } from '#dist/search/context.js';
 import { type Graph, searchFeatures } from '#dist/search/evidence.js';
-import { cosineOf, logOddsOf, pairFeatures, sigmoid, type Voices } from '#dist/search/scoring.js';
+import { cosineOf, logOddsOf, pairFeatures, type Voices } from '#dist/search/scoring.js';
 import { mean } from '../corpus.js';
 import type { Example } from './logistic.js';
 import type { Item } from './sets.js';

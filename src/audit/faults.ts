@@ -5,10 +5,11 @@ import { identity } from '../clustering/members.js';
 import { inOwnOrder } from '../clustering/rows.js';
 import type { Scoring } from '../embedding/embedder.js';
 import { groupBy } from '../files/identity.js';
+import { sigmoid } from '../numeric/logistic.js';
 import { row } from '../numeric/matrix.js';
 import type { Engine } from '../runtime/engine.js';
 import { type Context, nearest } from '../search/context.js';
-import { cosineOf, logOddsOf, sigmoid } from '../search/scoring.js';
+import { cosineOf, logOddsOf } from '../search/scoring.js';
 import { standardiser } from './standardise.js';
 import {
   type Labelled,

@@ -1,4 +1,5 @@
 // The default back end: vectors to speakers.
+import type { ScannedClip } from '../clip.js';
 import type { Calibration } from '../embedding/embedder.js';
 import { VoicesortError } from '../errors.js';
 import type { Matrix } from '../numeric/matrix.js';
@@ -12,9 +13,9 @@ import type { Grouping, SpeakerCount } from './grouping.js';
 import { MANY_ROWS, type Partition } from './groups.js';
 import { renumber } from './members.js';
 import type { Outcome } from './refine.js';
-import { paddedWidth, unitRows } from './rows.js';
+import { paddedWidth, type Selection, unitRows } from './rows.js';
 import { clusterAndSubdivide } from './subdivide.js';
-import { UNCALIBRATED } from './tuning.js';
+import { TUNING, UNCALIBRATED } from './tuning.js';
 
 export interface GroupOptions extends SpeakerCount {
   /** Per row, the index of its name, or −1. Labels below the number of names are those names. */
@@ -23,8 +24,8 @@ export interface GroupOptions extends SpeakerCount {
   names?: number;
   /** Per row, how far its name can be trusted, from 0 to 1. It keeps the name, but counts for less as an example. */
   knownWeights?: Float32Array;
-  /** Per row, its seconds of speech. Without it, or at 0, a clip counts as long. */
-  speech?: ArrayLike<number>;
+  /** What is known of each row's clip. Without it, or with no speech, a clip counts as long. */
+  clips?: readonly Pick<ScannedClip, 'speech' | 'bandwidth'>[];
   seed?: number;
   calibration?: Calibration;
   /** Also returns what each row's confidence was made from, to fit its weights. */
@@ -49,6 +50,8 @@ interface Sorted {
 /** Comparisons per query in a neighbour search, and in a large collection, whose index has finer cells. */
 const BUDGET = 6144;
 const LARGE_BUDGET = 3072;
+/** The judge has heard no longer clip. */
+const JUDGED_SECONDS = 8;
 
 function countRange(
   { speakers, minSpeakers, maxSpeakers }: SpeakerCount,
@@ -71,6 +74,18 @@ function record(labels: Int32Array, { rows, partition }: Sorted, firstFree: numb
     titles[group] = Math.min(titles[group], name < 0 ? firstFree + rows[i] : name);
   }
   for (let i = 0; i < rows.length; i++) labels[rows[i]] = titles[partition.labels[i]];
+}
+
+async function consultJudge(partition: Partition, selection: Selection, options: GroupOptions): Promise<void> {
+  const { calibration, clips } = options;
+  const { rows } = selection;
+  if (!calibration?.judge || rows.length < 2 || rows.length > TUNING.judge.mostClips) return;
+  const { regroup } = await import('./judge/regroup.js');
+  await regroup(partition, calibration.judge, {
+    ...selection,
+    seconds: Array.from(rows, (i) => Math.min(clips?.[i].speech || Infinity, JUDGED_SECONDS)),
+    narrow: Array.from(rows, (i) => clips?.[i].bandwidth === 'narrow'),
+  });
 }
 
 /** Each row is judged in the first pass that has it. */
@@ -108,7 +123,7 @@ export async function clusterPasses(
   passes: readonly Pass[],
   options: GroupOptions,
 ): Promise<Grouping> {
-  const { known = new Int32Array(vectors.rows).fill(-1), speech, seed = 0 } = options;
+  const { known = new Int32Array(vectors.rows).fill(-1), clips, seed = 0 } = options;
   const names = options.names ?? 1 + known.reduce((most, name) => Math.max(most, name), -1);
   const all = passes.at(-1)?.rows ?? new Int32Array(0);
   const range = countRange(options, names, all.filter((i) => known[i] < 0).length);
@@ -124,7 +139,7 @@ export async function clusterPasses(
         labels: pick(labels),
         reliability: Float32Array.from(
           rows,
-          (i) => reliabilityOf(speech?.[i] || Infinity) * (options.knownWeights?.[i] ?? 1),
+          (i) => reliabilityOf(clips?.[i].speech || Infinity) * (options.knownWeights?.[i] ?? 1),
         ),
         names: pick(known),
         pinned: pick(placed),
@@ -135,6 +150,7 @@ export async function clusterPasses(
       };
       const selection = { vectors, rows, view };
       const outcome = await clusterAndSubdivide(partition, selection, steady && unitRows(arena, vectors, rows, steady));
+      await consultJudge(partition, selection, options);
       if (rows.length === all.length) await honourCount(partition, outcome.threshold, ...range);
       done.push({ rows, partition, outcome });
       record(labels, { rows, partition, outcome }, names);

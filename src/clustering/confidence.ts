@@ -1,5 +1,6 @@
 // How likely a clip is to be with the right speaker: a logistic model of its fit, its rival and its group.
 
+import { sigmoid } from '../numeric/logistic.js';
 import { dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { type Groups, groupsOf, type Partition } from './groups.js';
@@ -41,7 +42,7 @@ const FULL_SIZE = 100;
 export function confidenceOf(evidence: Weights, weights: Record<string, number> = CONFIDENCE): number {
   let odds = 0;
   for (const name in evidence) odds += weights[name] * evidence[name as keyof Weights];
-  return 1 / (1 + Math.exp(-odds));
+  return sigmoid(odds);
 }
 
 /** Each group's best score with a larger group, of which it may be a stray part. */

@@ -1,5 +1,4 @@
 // Which clips are compared on which columns: the back end's entrance.
-import type { ScannedClip } from '../clip.js';
 import type { Calibration } from '../embedding/embedder.js';
 import type { Matrix } from '../numeric/matrix.js';
 import type { Engine } from '../runtime/engine.js';
@@ -13,13 +12,8 @@ import { TUNING } from './tuning.js';
 /** Up to here, grouping is quickest on one thread. */
 const FEW_ROWS = 2000;
 
-export interface VectorOptions extends Omit<GroupOptions, 'speech'> {
-  /** What is known of each row's clip. */
-  clips?: readonly Pick<ScannedClip, 'speech' | 'bandwidth'>[];
-}
-
 /** Wide-band clips are grouped on the whole spectrum. The others then join them, or not, on the telephone band. */
-function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: VectorOptions): Pass[] {
+function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: GroupOptions): Pass[] {
   const { wide = { from: 0, to: cols }, narrow, steady } = calibration?.views ?? {};
   const first = narrow ? rows.filter((i) => clips?.[i].bandwidth !== 'narrow') : rows;
   const passes: Pass[] = [{ rows: first, view: wide, steady }];
@@ -28,22 +22,22 @@ function planPasses({ cols }: Matrix, rows: Int32Array, { calibration, clips }: 
 }
 
 /** Strangers are more alike in the telephone band. A model with a view for it joins no sessions there anyway. */
-function forBandwidth(rows: Int32Array, { calibration, clips }: VectorOptions): Calibration | undefined {
+function forBandwidth(rows: Int32Array, { calibration, clips }: GroupOptions): Calibration | undefined {
   const narrow = rows.filter((i) => clips?.[i].bandwidth === 'narrow').length;
   if (narrow === 0 || !calibration?.clustering || calibration.views?.narrow) return calibration;
   const steady = calibration.clustering.steady * (1 + (TUNING.narrowSteady * narrow) / rows.length);
   return { ...calibration, clustering: { ...calibration.clustering, steady } };
 }
 
-async function group(engine: Engine, vectors: Matrix, options: VectorOptions): Promise<Grouping> {
-  const { known = new Int32Array(vectors.rows).fill(-1), speakers, minSpeakers, clips } = options;
+async function group(engine: Engine, vectors: Matrix, options: GroupOptions): Promise<Grouping> {
+  const { known = new Int32Array(vectors.rows).fill(-1), speakers, minSpeakers } = options;
   const order = inOwnOrder(vectors, identity(vectors.rows));
   let originals = await findCopies(engine, vectors, order, known, false);
   const distinct = new Set(originals.map((original) => (known[original] < 0 ? original : -1 - known[original])));
   // So many speakers can be had only by parting copies.
   if (distinct.size < (speakers ?? minSpeakers ?? 0)) originals = identity(vectors.rows);
   const rows = order.filter((row) => originals[row] === row);
-  const how = { ...options, calibration: forBandwidth(rows, options), speech: clips?.map((clip) => clip.speech) };
+  const how = { ...options, calibration: forBandwidth(rows, options) };
   const { labels, confidence, runnerUp, evidence } = await clusterPasses(
     engine,
     vectors,
@@ -58,7 +52,7 @@ async function group(engine: Engine, vectors: Matrix, options: VectorOptions): P
   };
 }
 
-export function groupVectors(engine: Engine, vectors: Matrix, options: VectorOptions = {}): Promise<Grouping> {
+export function groupVectors(engine: Engine, vectors: Matrix, options: GroupOptions = {}): Promise<Grouping> {
   const run = (): Promise<Grouping> => group(engine, vectors, options);
   return vectors.rows <= FEW_ROWS ? engine.locally(run) : run();
 }

@@ -90,6 +90,14 @@ export const TUNING = {
   /** That weight goes with the clips' reliability to this power, or with their groups' similarity over `tight`. */
   tight: 0.62,
   crowdPower: 10.4,
+  judge: {
+    /** It is asked up to this many clips. */
+    mostClips: 80,
+    /** The log-odds that two clips gain because the thresholds joined them. */
+    joined: 0.7,
+    /** Two parts of a group stay together from this mean probability on. */
+    least: 0.45,
+  },
   pooling: {
     /** The seconds of speech at which two clips of one voice are half as alike as long ones. */
     halfSeconds: 0.7,

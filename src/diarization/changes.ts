@@ -2,6 +2,7 @@
 // clip for a training set is better cut there.
 
 import { BLOCKS_PER_STEP } from '../embedding/neural/network.js';
+import { sigmoid } from '../numeric/logistic.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
@@ -18,8 +19,6 @@ const HALF_STEPS = 5;
 const [DIP_ODDS, HINT_ODDS] = [3, -2];
 /** Where people talk for longer than this on average, a change is less likely. */
 const USUAL_SECONDS = 10;
-
-const sigmoid = (x: number): number => 1 / (1 + Math.exp(-x));
 
 /** Per step of the block, how far apart the mean points before it and from it on are, against chance. */
 function contrasts(arena: Arena, points: Matrix, { from, to }: Block): Float64Array {

@@ -1,8 +1,9 @@
 // One name per person across recordings: each recording's speakers are clustered like clips, and then two speakers of
 // one recording are never left under one name.
 import type { ScannedClip } from '../clip.js';
+import type { GroupOptions } from '../clustering/cluster.js';
 import type { Grouping } from '../clustering/grouping.js';
-import { groupVectors, type VectorOptions } from '../clustering/passes.js';
+import { groupVectors } from '../clustering/passes.js';
 import { UNCALIBRATED } from '../clustering/tuning.js';
 import { groupBy } from '../files/identity.js';
 import type { Matrix } from '../numeric/matrix.js';
@@ -10,7 +11,7 @@ import { addToRow, dotOfRows, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import type { Engine } from '../runtime/engine.js';
 
-export interface LinkOptions extends VectorOptions {
+export interface LinkOptions extends GroupOptions {
   /** One per row of the vectors. A clip that is no turn, such as a known example, is a recording's only speaker. */
   clips: readonly ScannedClip[];
   /** The user has said how many speakers each recording has. */

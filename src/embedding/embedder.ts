@@ -30,6 +30,8 @@ export interface Calibration {
   /** The weights of `clustering/confidence.ts`. */
   confidence?: Record<string, number>;
   scoring?: Scoring;
+  /** The bundled file of the network that groups a small collection; see `clustering/judge/`. */
+  judge?: string;
 }
 
 export interface Embedder {

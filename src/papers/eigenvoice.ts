@@ -1,6 +1,8 @@
 // Tsai, Cheng, Chao and Wang, "Clustering speech utterances by speaker using eigenvoice-motivated vector space
 // models" (2005). docs/papers.md lists the choices made where the paper is silent.
+
 import type { Clip, Embedded } from '../clip.js';
+import { sigmoid } from '../numeric/logistic.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { centreRows } from '../numeric/rows.js';
 import type { Engine } from '../runtime/engine.js';
@@ -61,7 +63,7 @@ export const eigenvoice = cutting(eigenvoiceTree);
 /** Eq. 5–6, in place: a term's frequency is the coordinate, and its idf a sigmoid of the variance along its axis. */
 function tfIdf({ coordinates, variances }: Eigenspace, alpha: number, beta: number): Matrix {
   const { rows, cols, data } = coordinates;
-  const idf = variances.map((variance) => 1 / (1 + Math.exp(-alpha * (variance + beta))));
+  const idf = variances.map((variance) => sigmoid(alpha * (variance + beta)));
   for (let i = 0, at = 0; i < rows; i++) for (let axis = 0; axis < cols; axis++) data[at++] *= idf[axis];
   return coordinates;
 }

@@ -1,7 +1,8 @@
 import { UsageError } from '../errors.js';
 import { type Input, type Inputs, readInputs } from '../inputs/inputs.js';
+import { sigmoid } from '../numeric/logistic.js';
 import { withEngine } from '../runtime/engine.js';
-import { cosineOf, pairLogOdds, rounded, sigmoid } from '../search/scoring.js';
+import { cosineOf, pairLogOdds, rounded } from '../search/scoring.js';
 import type { Gathered } from './gather.js';
 import type { RunOptions } from './options.js';
 import { gatherSamples, hasVectors, voicesOf } from './samples.js';

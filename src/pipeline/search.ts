@@ -1,9 +1,10 @@
 import { type ScannedClip, SEVERAL_VOICES } from '../clip.js';
 import { partColumns, withCarried } from '../formats/columns.js';
 import { type Input, readInputs } from '../inputs/inputs.js';
+import { sigmoid } from '../numeric/logistic.js';
 import { withEngine } from '../runtime/engine.js';
 import { rankClips } from '../search/rank.js';
-import { rounded, scoringOf, sigmoid } from '../search/scoring.js';
+import { rounded, scoringOf } from '../search/scoring.js';
 import { checkOutputs } from '../store/output.js';
 import { type Layout, type TableOptions, writeTable } from '../store/write-table.js';
 import { checkVectorOptions, filesRead } from './cluster.js';

@@ -1,10 +1,10 @@
 // The evidence that a clip of a collection is the samples' speaker. A sample is seldom near all of a person's sittings,
 // but their clips lead from one to the next, so each point is first smoothed over the graph of mutual neighbours.
+import { sigmoid } from '../numeric/logistic.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { addToRow, dotOfRows, normaliseRows } from '../numeric/vector.js';
 import type { Engine } from '../runtime/engine.js';
 import { type Context, nearest, pairIn } from './context.js';
-import { sigmoid } from './scoring.js';
 
 const NEIGHBOURS = 12;
 /** The weight of a link that only one end asks for, and of a point's own vector, where a mutual link has up to 1. */

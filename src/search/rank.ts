@@ -1,14 +1,16 @@
 // Every clip's probability of being the samples' speaker. Only the samples' neighbourhood is clustered, so a large
 // collection costs little more than a pass over its vectors.
+
 import type { ScannedClip } from '../clip.js';
 import type { Calibration } from '../embedding/embedder.js';
+import { sigmoid } from '../numeric/logistic.js';
 import { type Matrix, row } from '../numeric/matrix.js';
 import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import type { Engine } from '../runtime/engine.js';
 import { contextOf } from './context.js';
 import { searchFeatures, withGraph } from './evidence.js';
-import { logOddsOf, pairLogOdds, scoringOf, sigmoid, type Voices } from './scoring.js';
+import { logOddsOf, pairLogOdds, scoringOf, type Voices } from './scoring.js';
 
 /**
  * A round takes the nearest clips that have no score yet, and a cohort from all over the collection. In a larger one,

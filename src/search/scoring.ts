@@ -32,8 +32,6 @@ export function scoringOf({ scoring }: Calibration): Scoring {
   return generic;
 }
 
-export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
-
 export function logOddsOf(weights: readonly number[], features: readonly number[]): number {
   let sum = 0;
   for (let i = 0; i < weights.length; i++) sum += weights[i] * features[i];

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { compare, embed, search } from '../../src/index.js';
+import { sigmoid } from '../../src/numeric/logistic.js';
 import { Random } from '../../src/random.js';
 import { withEngine } from '../../src/runtime/engine.js';
 import { rankClips } from '../../src/search/rank.js';
-import { scoringOf, sigmoid } from '../../src/search/scoring.js';
+import { scoringOf } from '../../src/search/scoring.js';
 import { voiceFiles, voicesort } from '../support/cli.js';
 import { folderWith } from '../support/files.js';
 

@@ -1,4 +1,5 @@
 import { NOT_SPEECH, SEVERAL_VOICES } from '../../clip.js';
+import { sigmoid } from '../../numeric/logistic.js';
 import { type Matrix, row, rowRange } from '../../numeric/matrix.js';
 import { addToRow, clear } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
@@ -55,7 +56,7 @@ export class ClipStatistics {
     for (let block = 0; block < speech.length; block++) {
       const at = 1 + Math.floor(block / BLOCKS_PER_STEP);
       best[at] = Math.max(best[at], speech[block]);
-      this.speechBlocks += 1 / (1 + Math.exp(-speech[block]));
+      this.speechBlocks += sigmoid(speech[block]);
     }
     this.blocks += speech.length;
     const spoken: number[] = [];

@@ -1,0 +1,104 @@
+// The judge: a small network that gives every two clips of a collection the log-odds of being one voice.
+import { type ModelFile, readModel } from '../../formats/safetensors.js';
+import { addBias } from '../../numeric/layers.js';
+import { sigmoid } from '../../numeric/logistic.js';
+import { type Matrix, multiply, transposed } from '../../numeric/matrix.js';
+import { addToRow } from '../../numeric/vector.js';
+import type { Arena } from '../../runtime/arena.js';
+import { packageFile } from '../../runtime/package.js';
+import { type Features, featuresOf, type Hearing } from './features.js';
+
+export type Judge = ModelFile<{ rounds: number; voiceColumns: number }>;
+
+/** The log-odds of every pair before the first round. */
+const APART = -12;
+
+const loaded = new Map<string, Promise<Judge>>();
+
+/** `file` is one of the bundled models. */
+export function loadJudge(file: string): Promise<Judge> {
+  const judge = loaded.get(file) ?? readModel<Judge['settings']>(packageFile(`models/${file}`), 'judge');
+  loaded.set(file, judge);
+  return judge;
+}
+
+function rectified(x: Matrix): Matrix {
+  for (let at = 0; at < x.data.length; at++) if (x.data[at] < 0) x.data[at] = 0;
+  return x;
+}
+
+function forEachPair(count: number, visit: (i: number, j: number, pair: number) => void): void {
+  for (let i = 1, pair = 0; i < count; i++) for (let j = 0; j < i; j++) visit(i, j, pair++);
+}
+
+/** Per clip, its notes on its own group, those on strangers, and the mean of both over all clips. */
+function summarised(arena: Arena, notes: Matrix, odds: Float32Array, count: number): number[][] {
+  const [sums, weights] = [arena.matrix(2 * count, notes.cols), new Float64Array(2 * count).fill(0.5)];
+  const add = (at: number, pair: number, weight: number): void => {
+    addToRow(arena, sums, at, notes, pair, weight);
+    weights[at] += weight;
+  };
+  forEachPair(count, (i, j, pair) => {
+    const together = sigmoid(odds[i * count + j]);
+    for (const clip of [i, j]) {
+      add(2 * clip, pair, together);
+      add(2 * clip + 1, pair, 1 - together);
+    }
+  });
+  const whole = arena.matrix(1, notes.cols);
+  for (const [at, weight] of weights.entries()) {
+    addToRow(arena, sums, at, sums, at, 1 / weight, 0);
+    addToRow(arena, whole, 0, sums, at, 1 / count);
+  }
+  const width = 2 * notes.cols;
+  return Array.from({ length: count }, (_, i) => [...sums.data.subarray(i * width, (i + 1) * width), ...whole.data]);
+}
+
+/** Writes new log-odds into `odds`, and returns each clip's notes for the next round. The first round has none. */
+function runRound(
+  arena: Arena,
+  judge: Judge,
+  round: number,
+  { pairs, clips, collection }: Features,
+  { odds, noted }: { odds: Float32Array; noted: number[][] },
+): number[][] {
+  const count = clips[0].length;
+  const tensor = (name: string) => judge.f32(`rounds.${round}.${name}`);
+  const linear = (x: Matrix, layer: string): Matrix => {
+    const [{ shape, data }, bias] = [tensor(`${layer}.weight`), tensor(`${layer}.bias`).data];
+    const out = multiply(arena, x, transposed(arena.matrix(shape[0], shape[1], data)));
+    addBias(arena, out, arena.matrix(1, bias.length, bias).data);
+    return out;
+  };
+  const own = arena.matrix(count, tensor('clip.weight').shape[1]);
+  for (let i = 0; i < count; i++)
+    own.data.set([...clips.map((values) => values[i]), ...collection, ...(noted[i] ?? [])], i * own.cols);
+  const sides = linear(rectified(linear(own, 'clip')), 'side');
+  const inputs = arena.matrix((count * (count - 1)) / 2, pairs.length);
+  forEachPair(count, (i, j, pair) => {
+    for (let k = 0; k < pairs.length; k++) inputs.data[pair * pairs.length + k] = pairs[k][i * count + j];
+  });
+  const hidden = linear(inputs, 'pair');
+  forEachPair(count, (i, j, pair) => {
+    addToRow(arena, hidden, pair, sides, i);
+    addToRow(arena, hidden, pair, sides, j);
+  });
+  const notes = rectified(linear(rectified(hidden), 'notes'));
+  const verdicts = multiply(arena, notes, arena.matrix(notes.cols, 1, tensor('odds.weight').data)).data;
+  const [bias] = tensor('odds.bias').data;
+  forEachPair(count, (i, j, pair) => {
+    odds[i * count + j] = odds[j * count + i] = verdicts[pair] + bias;
+  });
+  return summarised(arena, notes, odds, count);
+}
+
+/** Clips × clips. It takes two clips or more, and the diagonal means nothing. */
+export function judgePairs(arena: Arena, judge: Judge, hearing: Hearing): Float32Array {
+  const odds = new Float32Array(hearing.seconds.length ** 2).fill(APART);
+  let noted: number[][] = [];
+  for (let round = 0; round < judge.settings.rounds; round++)
+    noted = arena.scope((scratch) =>
+      runRound(scratch, judge, round, featuresOf(scratch, hearing, odds), { odds, noted }),
+    );
+  return odds;
+}
