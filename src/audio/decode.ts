@@ -25,7 +25,7 @@ const MOST_TAGS = 100;
 const MP3_SEARCH_BYTES = 1 << 16;
 
 /** Asking for a module that is loaded already takes as long as reading a small file. */
-function once(load: () => Promise<Decoder>): () => Promise<Decoder> {
+function lazily(load: () => Promise<Decoder>): () => Promise<Decoder> {
   let loading: Promise<Decoder> | undefined;
   return () => {
     loading ??= load();
@@ -33,20 +33,20 @@ function once(load: () => Promise<Decoder>): () => Promise<Decoder> {
   };
 }
 
-const loadMpeg = once(async () => (await import('./mpeg/decode.js')).decodeMpeg);
-const loadAdts = once(async () => (await import('./aac/adts.js')).decodeAdts);
+const loadMpeg = lazily(async () => (await import('./mpeg/decode.js')).decodeMpeg);
+const loadAdts = lazily(async () => (await import('./aac/adts.js')).decodeAdts);
 
 /** Formats by their first bytes, with a decoder that loads on first use, or else their name. */
 const FORMATS: [signature: RegExp, decoder: (() => Decoder | Promise<Decoder>) | string][] = [
   [SIGNATURES.wav, () => decodeWav],
-  [SIGNATURES.flac, once(async () => (await import('./flac.js')).decodeFlac)],
-  [SIGNATURES.opus, once(async () => (await import('./opus.js')).decodeOpus)],
-  [SIGNATURES.vorbis, once(async () => (await import('./vorbis.js')).decodeVorbis)],
-  [/^OggS.{25}FLAC/s, once(async () => (await import('./flac.js')).decodeOggFlac)],
-  [SIGNATURES.aiff, once(async () => (await import('./aiff.js')).decodeAiff)],
-  [SIGNATURES.sphere, once(async () => (await import('./sphere.js')).decodeSphere)],
-  [/^\0{3}.ftyp/s, once(async () => (await import('./aac/mp4.js')).decodeMp4)],
-  [SIGNATURES.wideChunks, once(async () => (await import('./wide-chunks.js')).checkWideChunks)],
+  [SIGNATURES.flac, lazily(async () => (await import('./flac.js')).decodeFlac)],
+  [SIGNATURES.opus, lazily(async () => (await import('./opus.js')).decodeOpus)],
+  [SIGNATURES.vorbis, lazily(async () => (await import('./vorbis.js')).decodeVorbis)],
+  [/^OggS.{25}FLAC/s, lazily(async () => (await import('./flac.js')).decodeOggFlac)],
+  [SIGNATURES.aiff, lazily(async () => (await import('./aiff.js')).decodeAiff)],
+  [SIGNATURES.sphere, lazily(async () => (await import('./sphere.js')).decodeSphere)],
+  [/^\0{3}.ftyp/s, lazily(async () => (await import('./aac/mp4.js')).decodeMp4)],
+  [SIGNATURES.wideChunks, lazily(async () => (await import('./wide-chunks.js')).checkWideChunks)],
   [SIGNATURES.ogg, 'Ogg with video or a rare codec'],
   [/^.{4}(ftyp|moov|mdat|wide|free)/s, 'MP4 or M4A'],
   [SIGNATURES.matroska, 'WebM or Matroska'],

@@ -105,3 +105,8 @@ export function joinSteps(arena: Arena, stretches: readonly Steps[]): Steps {
 export function followsPause({ starts }: Pick<Steps, 'starts'>, step: number): boolean {
   return step === 0 || starts[step] - starts[step - 1] > 1.5 * STEP_SECONDS;
 }
+
+/** Whether the stretches of a recording have speech above the telephone band. */
+export function isWideBand(stretches: readonly Steps[]): boolean {
+  return stretches.reduce((sum, { top }) => sum + top, 0) > 0;
+}

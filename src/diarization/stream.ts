@@ -11,7 +11,7 @@ import type { Wanted } from '../speech/scan/clip-reader.js';
 import type { ExtractorRequest } from '../speech/scan/extractor.js';
 import { groupByRecording, type Scanned, scanRecordings } from '../speech/scan/scan.js';
 import { diarizeRecording, type EmbeddedTurn } from './recording.js';
-import type { Steps } from './steps.js';
+import { isWideBand, type Steps } from './steps.js';
 
 type Row = Scanned<Float32Array>;
 
@@ -53,8 +53,8 @@ async function diarizeClip(engine: Engine, stripes: Scanned<Steps[]>[], { turns 
   const found = await engine.run(diarizeRecording, { stretches, bounds: [turns?.least ?? 1, turns?.most ?? Infinity] });
   const [{ index, clip }] = usable;
   if (found.length === 0) return [{ index, clip: { ...clip, status: NOT_SPEECH, speech: 0, bandwidth: undefined } }];
-  const isWide = stretches.reduce((sum, { top }) => sum + top, 0) > 0;
-  return found.map((turn, i) => rowOf({ index, clip: { ...clip, bandwidth: isWide ? 'wide' : 'narrow' } }, turn, i));
+  const bandwidth = isWideBand(stretches) ? 'wide' : 'narrow';
+  return found.map((turn, i) => rowOf({ index, clip: { ...clip, bandwidth } }, turn, i));
 }
 
 /** Gives turns the vectors of another model. One that it cannot embed takes that of its speaker's longest turn. */

@@ -34,15 +34,16 @@ function telephoneBand(preEmphasis: number): Filter {
 }
 
 export function prepareFilterbank(arena: Arena, settings: FilterbankSettings): Filterbank {
-  const { windowMs, hopMs, preEmphasis, edges, floorDb = 0 } = settings;
+  const { windowMs, hopMs, preEmphasis, edges } = settings;
+  const floor = floorOf(settings);
   const window = Math.round((windowMs * SAMPLE_RATE) / 1000);
   const hop = Math.round((hopMs * SAMPLE_RATE) / 1000);
   const framed = window >= 2 && window <= FFT_SIZE && hop >= 1 && hop <= SAMPLE_RATE;
   const rising = edges.length >= 3 && edges.every((hz, i) => (i === 0 ? hz >= 0 : hz > edges[i - 1]));
-  if (!(framed && rising && Math.abs(preEmphasis) <= 1 && Math.abs(floorDb) <= 200)) {
+  if (!(framed && rising && Math.abs(preEmphasis) <= 1 && Math.abs(Math.log10(floor)) <= 20)) {
     throw new VoicesortError('invalid filterbank settings: they need a window of at most 32 ms and rising edges');
   }
   const filters = edges.slice(2).map((high, i) => triangle(edges[i], edges[i + 1], high));
   const analyser = createAnalyser(arena, { window, hop, preEmphasis }, filters, telephoneBand(preEmphasis));
-  return { ...analyser, floor: floorOf(settings), probe: createProbe(arena) };
+  return { ...analyser, floor, probe: createProbe(arena) };
 }

@@ -52,11 +52,11 @@ function cosineAt(step: number): number {
 export function silkTables(arena: Arena): number {
   return once(arena, 'silk', (lasting) => {
     const cosines = range(129).map(cosineAt);
-    const integers = [...[SIGNS, SPACINGS, CONTOURS].map((text) => rowsOf(text).flat()), lines(), cosines];
     const taps = rowsOf(PITCH_FILTERS).flatMap((filter) => filter.map((tap) => tap * 128));
+    const integers = [...[SIGNS, SPACINGS, CONTOURS].map((text) => rowsOf(text).flat()), lines(), cosines, taps];
     const tables = [
       ...Object.values(DISTRIBUTIONS).map((text) => filled(lasting, 'u8', rowsOf(text).flatMap(tails))),
-      ...[...integers, taps].map((values) => filled(lasting, 'i32', values)),
+      ...integers.map((values) => filled(lasting, 'i32', values)),
     ];
     return filled(lasting, 'i32', tables.map(pointer));
   });
