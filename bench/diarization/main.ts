@@ -72,14 +72,18 @@ async function exported(files: Files, rows: ResultRow[]): Promise<[number, numbe
   return [mean(clips.map(({ others }) => Number(others > 0.3))), total(clips.map(({ own }) => own)) / speech];
 }
 
-/** The share of clips that are flagged, when each joins a clip of one person to one of another. */
-async function flagged(): Promise<number> {
+/** The share of clips that are flagged, when each joins two clips of so many people. */
+async function flagged(people: 1 | 2): Promise<number> {
   const pairs = [];
   for (const [seed, set] of SPLICED_SETS.entries()) {
     const random = new Random(seed);
     const cast = await castOf(arena, shared, set, random, 8);
     for (let i = 0; i < 50; i++) {
-      const [a, b] = sample(random, cast, 2).map(({ clips }) => clips[random.below(clips.length)]);
+      const chosen = sample(random, cast, people);
+      const [a, b] =
+        people === 1
+          ? sample(random, chosen[0].clips, 2)
+          : chosen.map(({ clips }) => clips[random.below(clips.length)]);
       const samples = new Float32Array(a.length + b.length + RATE / 5);
       samples.set(a);
       samples.set(b, samples.length - b.length);
@@ -139,7 +143,8 @@ try {
     ],
     ['Exported clips with over 0.3 s of another voice', mixed, { most: 0.03 }],
     ['Speech that is exported', kept, { least: 0.6 }],
-    ['Two-voice clips that `cluster` flags', await flagged(), { least: 0.8 }],
+    ['Two-voice clips that `cluster` flags', await flagged(2), { least: 0.8 }],
+    ["The same for two of one person's clips, from any sittings and moods", await flagged(1), { most: 0.09 }],
     ...(music ? await musicChecks(music) : []),
   ]);
 } finally {

@@ -5,10 +5,12 @@ import { synthesise, VOICES } from '../../src/demo/synthesiser.js';
 import { loadEmbedder } from '../../src/embedding/models.js';
 import { runNetwork } from '../../src/embedding/neural/network.js';
 import { embedStatistics } from '../../src/embedding/neural/pooling.js';
+import { hasSeveralVoices } from '../../src/embedding/neural/voices.js';
 import { cluster, embed } from '../../src/index.js';
 import { row, rowRange } from '../../src/numeric/matrix.js';
 import { analyse, takeLog } from '../../src/numeric/spectrum.js';
 import { addToRow } from '../../src/numeric/vector.js';
+import { Arena } from '../../src/runtime/arena.js';
 import { withEngine } from '../../src/runtime/engine.js';
 import { prepareFilterbank } from '../../src/speech/filterbank.js';
 import { joined, melody } from '../support/audio.js';
@@ -61,6 +63,29 @@ test('a vector does not change with the gain, and a long clip gives nearly that 
 test('a clip with two voices gets no speaker, however long it is', async () => {
   const turns = (count) => joined(...Array.from({ length: count }, (_, i) => synthesise(VOICES[i % 2], i, 3)));
   expect(await statuses(turns(1), turns(2), turns(50))).toEqual(['ok', SEVERAL_VOICES, SEVERAL_VOICES]);
+});
+
+test('pieces that differ in their timbre alone, as from two microphones, are one voice', () => {
+  const arena = Arena.create();
+  const several = (voices, timbres) => {
+    const pieces = arena.matrix(12, 32);
+    for (let i = 0; i < 12; i++) {
+      const side = Number(i >= 6);
+      pieces.data.set(voices[side], 32 * i);
+      pieces.data.set(timbres[side], 32 * i + 16);
+    }
+    return hasSeveralVoices(arena, pieces, 16);
+  };
+  const [voice, alike, unlike] = [
+    [0.8, 0],
+    [0.48, 0.64],
+    [0, 0.8],
+  ];
+  const microphones = [
+    [0.6, 0],
+    [0, 0.6],
+  ];
+  expect([several([voice, alike], microphones), several([voice, unlike], microphones)]).toEqual([false, true]);
 });
 
 test('music gets no speaker, and speech over it keeps its own', async () => {

@@ -7,7 +7,7 @@ import { type ExtractorFactory, Refusal } from '../../speech/scan/extractor.js';
 import type { NeuralModel } from './model.js';
 import { BLOCKS_PER_STEP, type Pass, runNetwork } from './network.js';
 import { embedStatistics, layoutOf } from './pooling.js';
-import { leastLikeness, PIECE_STEPS, VOICES } from './voices.js';
+import { hasSeveralVoices, PIECE_STEPS, VOICES } from './voices.js';
 
 /** A frame loses the mean of about 8 s around it. */
 const MEAN_STEPS = 33;
@@ -108,10 +108,10 @@ export class ClipStatistics {
   }
 }
 
-function outputOf(arena: Arena, clip: ClipStatistics): Float32Array | Refusal {
+function outputOf(arena: Arena, { voice }: NeuralModel, clip: ClipStatistics): Float32Array | Refusal {
   if (!clip.isSpeech) return new Refusal(NOT_SPEECH);
   const vectors = clip.embed(arena);
-  const isSeveral = vectors.rows > 1 && leastLikeness(arena, rowRange(vectors, 1, vectors.rows)) < VOICES.threshold;
+  const isSeveral = vectors.rows > 1 && hasSeveralVoices(arena, rowRange(vectors, 1, vectors.rows), voice.bias.length);
   return isSeveral ? new Refusal(SEVERAL_VOICES) : row(vectors, 0).slice();
 }
 
@@ -127,7 +127,7 @@ export const neuralExtractor: ExtractorFactory<NeuralModel, Float32Array | Refus
       );
     },
     end() {
-      outputs.push(arena.scope((scratch) => outputOf(scratch, clip)));
+      outputs.push(arena.scope((scratch) => outputOf(scratch, model, clip)));
       clip.reset();
     },
     drop: () => clip.reset(),
