@@ -171,7 +171,8 @@ async function fitAudit(engine: Engine, graphs: Graph[], scoring: Scoring): Prom
     expect(`audiobooks, planting ${seed}: false alarms`, falseAlarms, 0, 10);
   }
   const names = scores[BOOKS].reduce((sum, score) => sum + score.names, 0);
-  expect(`audiobooks: shared and doubled names found, of ${4 * PLANTINGS}`, names, 4 * PLANTINGS - 1);
+  const allowedMisses = model === BUNDLED[0] ? 0 : 1;
+  expect(`audiobooks: shared and doubled names found, of ${4 * PLANTINGS}`, names, 4 * PLANTINGS - allowedMisses);
   const means = (measure: (score: (typeof scores)[0][0]) => number): number[] =>
     scores.map((own) => mean(own.map(measure)));
   return [
