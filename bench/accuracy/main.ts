@@ -105,8 +105,9 @@ async function hardCases(engine: Engine, sets: Sets, narrow: VectorSet, short: V
     ['Two speakers with 40 clips among 20 with 2 to 5, from `crowd`: ARI', await cases.longTail(engine, crowd), 0.9],
     ['`audiobooks`, `crowd` and `acted` in one folder: ARI', await index(together), 0.75],
     ['Clips cut to 0.8 s: ARI', await index(short), 0.6],
-    ['The same with five speakers', await cases.fewSpeakers(engine, short, 5), 0.8],
+    ['The same with five speakers', await cases.fewSpeakers(engine, short, 5), 0.94],
     ['All clips band-limited to 300–3400 Hz: ARI', await index(narrow), 0.8],
+    ['The same with four speakers', await cases.fewSpeakers(engine, narrow, 4), 0.93],
     ['A random half band-limited: ARI', await cases.halfAndHalf(engine, books, narrow), 0.75],
     ['Wrong clips that are in the least confident fifth', await cases.doubtedMistakes(engine, books), 0.7],
     ['The same on `crowd`', await cases.doubtedMistakes(engine, crowd), 0.7],
@@ -124,7 +125,7 @@ async function hardCases(engine: Engine, sets: Sets, narrow: VectorSet, short: V
 async function smallCases(engine: Engine, sets: Sets): Promise<Check[]> {
   const rows: [name: string, shape: keyof typeof SMALL_SHAPES, least: number][] = [
     ['One speaker with 12 clips: share in the largest group', 'one', 0.94],
-    ['Two speakers with 12 clips each: ARI', 'two', 0.77],
+    ['Two speakers with 12 clips each: ARI', 'two', 0.81],
     ['Four speakers with five clips each: ARI', 'four', 0.75],
     ['One speaker with 12 clips among 12 with one each: ARI', 'host', 0.7],
     ['12 speakers with one clip each: share that is found', 'lone', 0.87],

@@ -11,6 +11,7 @@ import { honourCount } from './count.js';
 import { reliabilityOf } from './evidence.js';
 import type { Grouping, SpeakerCount } from './grouping.js';
 import { MANY_ROWS, type Partition } from './groups.js';
+import { halveGroups } from './halve.js';
 import { renumber } from './members.js';
 import type { Outcome } from './refine.js';
 import { paddedWidth, type Selection, unitRows } from './rows.js';
@@ -150,6 +151,7 @@ export async function clusterPasses(
       };
       const selection = { vectors, rows, view };
       const outcome = await clusterAndSubdivide(partition, selection, steady && unitRows(arena, vectors, rows, steady));
+      halveGroups(partition, selection, options.calibration);
       await consultJudge(partition, selection, options);
       if (rows.length === all.length) await honourCount(partition, outcome.threshold, ...range);
       done.push({ rows, partition, outcome });

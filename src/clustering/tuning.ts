@@ -90,6 +90,14 @@ export const TUNING = {
   /** That weight goes with the clips' reliability to this power, or with their groups' similarity over `tight`. */
   tight: 0.62,
   crowdPower: 10.4,
+  halving: {
+    /** It is tried on up to this many groups, and each half needs this many clips. */
+    mostGroups: 10,
+    fewestClips: 8,
+    /** A model's `sameVoice` goes with the clips' reliability to this power, less this much over the smaller half's size. */
+    brevity: 0.25,
+    chance: 1.2,
+  },
   judge: {
     /** It is asked up to this many clips. */
     mostClips: 80,

@@ -27,10 +27,12 @@ export interface Calibration {
   /** The columns to compare between wide-band clips, between any two clips, and between whole groups. */
   views?: Partial<Record<'wide' | 'narrow' | 'steady', Block>>;
   clustering?: ClusteringCalibration;
+  /** In the steady view, the means of one person's sittings and moods have about this cosine or more. */
+  sameVoice?: number;
   /** The weights of `clustering/confidence.ts`. */
   confidence?: Record<string, number>;
   scoring?: Scoring;
-  /** The bundled file of the network that groups a small collection; see `clustering/judge/`. */
+  /** The bundled file of the network that parts the groups of a small collection; see `clustering/judge/`. */
   judge?: string;
 }
 
