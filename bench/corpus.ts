@@ -10,6 +10,8 @@ export interface Recording {
   style: string;
   /** The chapter, in the sets that are read from books. */
   session?: string;
+  /** Its source, in a set that has several. */
+  corpus?: string;
 }
 
 /** The rows of the `labels.csv` in a folder. */

@@ -11,6 +11,7 @@ from torch import Tensor
 from .corpus import Corpus
 from .crops import Cropper
 from .features import EDGES, FLOOR_DB, Floats
+from .sources import family_of
 
 WHOLE, NARROW, SHORT = range(3)
 """The versions of each clip."""
@@ -39,11 +40,6 @@ class Clips:
     """By source."""
 
 
-def source_of(corpus: str) -> str:
-    name = corpus.lower()
-    return "crowd" if name.startswith(("common", "picovoice", "alphanumeric")) else name
-
-
 def _in_telephone_band(frames: Tensor) -> Tensor:
     floor = 10 ** (FLOOR_DB / 10)
     return torch.as_tensor(((frames.exp() - floor).clamp_min(0) * _TELEPHONE + floor).log())
@@ -65,7 +61,7 @@ def _chosen(corpus: Corpus) -> list[int]:
 def people_of(corpus: Corpus, rows: list[int]) -> dict[str, list[list[Voice]]]:
     voices: dict[tuple[str, str], dict[float, Voice]] = defaultdict(lambda: defaultdict(lambda: Voice([], [])))
     for at, item in enumerate(corpus.speech[row].item for row in rows):
-        voice = voices[source_of(item.corpus), item.voice.rpartition("@")[0]][item.speed]
+        voice = voices[family_of(item.corpus), item.voice.rpartition("@")[0]][item.speed]
         (voice.restyled if item.restyled else voice.spoken).append(at)
     people = defaultdict(list)
     for (source, _), speeds in voices.items():

@@ -32,11 +32,20 @@ def _git(repository: Path, *words: str) -> bytes:
     return subprocess.run(["git", "-C", repository, *words], capture_output=True, check=False).stdout
 
 
+def family_of(corpus: str) -> str:
+    """The corpora that people recorded at home are one family."""
+    name = corpus.lower()
+    return "crowd" if name.startswith(("common", "picovoice", "alphanumeric")) else name
+
+
+def content(source: Source) -> bytes:
+    return _git(source.repository, "show", source.path) if source.repository else Path(source.path).read_bytes()
+
+
 def load(source: Source, seconds: float) -> Floats:
     """The first seconds, in mono at 16 kHz. A file that cannot be decoded gives none."""
-    data = _git(source.repository, "show", source.path) if source.repository else Path(source.path).read_bytes()
     try:
-        with soundfile.SoundFile(io.BytesIO(data)) as file:
+        with soundfile.SoundFile(io.BytesIO(content(source))) as file:
             samples = file.read(int(seconds * file.samplerate), dtype="float32", always_2d=True)
             return np.asarray(soxr.resample(samples.mean(1), file.samplerate, RATE))
     except soundfile.LibsndfileError:

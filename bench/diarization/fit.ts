@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Clip } from '#dist/clip.js';
 import { diarizeSteps } from '#dist/diarization/recording.js';
+import { loadScorer } from '#dist/diarization/scorer.js';
 import { DIARIZATION, type DiarizationSettings } from '#dist/diarization/settings.js';
 import type { Steps } from '#dist/diarization/steps.js';
 import { loadEmbedder } from '#dist/embedding/models.js';
@@ -17,13 +18,11 @@ import { conversations } from './splice.js';
 
 /** The step by which each is tried up and down. */
 const STEPS: Partial<DiarizationSettings> = {
-  spread: 0.3,
-  leastDistance: 0.03,
-  mostDistance: 0.05,
-  chance: 0.5,
+  mergeOdds: 0.4,
+  crowdOdds: 0.4,
+  callOdds: 0.5,
+  farthest: 0.05,
   sameVoice: 0.04,
-  thirdOnCall: 0.5,
-  sameOnCall: 0.04,
   groupSeconds: 3,
   sharpness: 3,
   change: 1,
@@ -37,6 +36,8 @@ const STEPS: Partial<DiarizationSettings> = {
 const GAIN = 0.002;
 
 const { shared = '../shared' } = parseArgs({ options: { shared: { type: 'string' } } }).values;
+
+const scorer = await loadScorer();
 
 await withEngine({}, async (engine) => {
   const { extractor } = await loadEmbedder(engine);
@@ -59,7 +60,7 @@ await withEngine({}, async (engine) => {
     sets.map((recordings) => {
       const pairs = recordings.map(({ stretches, truth }) => {
         const turns = engine.arena.scope((arena) =>
-          diarizeSteps(arena, { stretches, bounds: [1, Infinity] }, settings),
+          diarizeSteps(arena, { stretches, bounds: [1, Infinity] }, scorer, settings),
         );
         return { truth, found: turns.map((turn) => ({ ...turn, speaker: String(turn.speaker) })) };
       });

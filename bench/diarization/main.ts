@@ -131,7 +131,7 @@ try {
   };
   printChecks([
     errors('`meetings`', inMeetings, 0.37),
-    errors('Spliced conversations', inRooms, 0.175),
+    errors('Spliced conversations', inRooms, 0.16),
     errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(rooms), inRooms.rows), 0.11),
     errors('Spliced calls', inCalls, 0.12),
     errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(calls), inCalls.rows), 0.07),

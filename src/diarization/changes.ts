@@ -1,6 +1,8 @@
 // Where a like voice may have taken over within a turn. The evidence is too weak to name anyone, or to cut the turn, but a
 // clip for a training set is better cut there.
 
+import { sumsOf } from '../clustering/groups.js';
+import { sizesOf } from '../clustering/members.js';
 import { BLOCKS_PER_STEP } from '../embedding/neural/network.js';
 import { sigmoid } from '../numeric/logistic.js';
 import type { Matrix } from '../numeric/matrix.js';
@@ -19,6 +21,8 @@ const HALF_STEPS = 5;
 const [DIP_ODDS, HINT_ODDS] = [3, -2];
 /** Where people talk for longer than this on average, a change is less likely. */
 const USUAL_SECONDS = 10;
+/** What chance adds to the variance for each speaker, in windows, and the bounds. */
+const SPREAD = { chance: 11, least: 0.13, most: 0.42 };
 
 /** Per step of the block, how far apart the mean points before it and from it on are, against chance. */
 function contrasts(arena: Arena, points: Matrix, { from, to }: Block): Float64Array {
@@ -47,18 +51,30 @@ function hintAt(steps: Steps, step: number, { dipWeight, overlapWeight }: Diariz
   return dipWeight * dip + overlapWeight * sigmoid(Math.max(...around(steps.overlap, 2)) - HINT_ODDS);
 }
 
-/** For each turn, seconds in the file. `limit` is the distance at which the recording's speakers were told apart. */
+/** The variance between the speakers, within bounds. People who share a room and a microphone all lie close together. */
+function spreadOf(arena: Arena, points: Matrix, labels: Int32Array): number {
+  const sizes = sizesOf(labels);
+  const sums = sumsOf(arena, points, labels, sizes.length);
+  const between = sizes.reduce(
+    (sum, size, speaker) => sum + dotOfRows(arena, sums, speaker, sums, speaker) / size - SPREAD.chance,
+    0,
+  );
+  return Math.max(SPREAD.least, Math.min(SPREAD.most, between / points.rows));
+}
+
+/** For each turn, seconds in the file. `labels` has the speaker of each step, with no gaps. */
 export function possibleChanges(
   arena: Arena,
   steps: Steps,
   points: Matrix,
   turns: readonly Turn[],
-  limit: number,
+  labels: Int32Array,
   settings: DiarizationSettings,
 ): number[][] {
   const floors = turns.filter((turn, i) => turn.speaker !== turns[i - 1]?.speaker).length;
   const patience = Math.log(Math.max(1, (points.rows * STEP_SECONDS) / floors / USUAL_SECONDS));
-  const bar = settings.changeScore + settings.limitWeight * limit + settings.patienceWeight * patience;
+  const bar =
+    settings.changeScore + settings.spreadWeight * spreadOf(arena, points, labels) + settings.patienceWeight * patience;
   return turns.map(({ start, end, steps: { from, to } }) => {
     const scores = arena
       .scope((scratch) => contrasts(scratch, points, { from, to }))

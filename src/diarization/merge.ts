@@ -7,17 +7,8 @@ import { dotRows, packRows } from '../numeric/quantised.js';
 import { addToRow } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 
-export interface Merging {
-  /** From the squared distance between two groups' means, their sizes, and the cosine of the means. */
-  cost(distance: number, a: number, b: number, cosine: number): number;
-  /** Merging ends at this cost, or at this number of groups. */
-  most?: number;
-  fewest?: number;
-}
-
-/** Changes `labels` in place, and numbers them from 0. */
-export function mergeGroups(arena: Arena, points: Matrix, labels: Int32Array, merging: Merging): void {
-  const { cost, most = Infinity, fewest = 1 } = merging;
+/** By Ward's criterion. Changes `labels` in place, and numbers them from 0. */
+export function mergeDownTo(arena: Arena, points: Matrix, labels: Int32Array, fewest: number): void {
   const count = renumber(labels);
   const [sizes, parents] = [sizesOf(labels), identity(count)];
   arena.scope((scratch) => {
@@ -27,26 +18,19 @@ export function mergeGroups(arena: Arena, points: Matrix, labels: Int32Array, me
     const left = [...parents];
     const costs = scratch.f64(count * count);
     const measure = (one: number, other: number): void => {
-      const [squareA, squareB, product] = [
-        data[one * count + one],
-        data[other * count + other],
-        data[one * count + other],
-      ];
-      const distance =
-        wardCost(sizes[one], squareA, sizes[other], squareB, product) * (1 / sizes[one] + 1 / sizes[other]);
-      const own = cost(distance, sizes[one], sizes[other], product / Math.sqrt(squareA * squareB));
-      costs[Math.max(one, other) * count + Math.min(one, other)] = own;
+      const [squareA, squareB] = [data[one * count + one], data[other * count + other]];
+      const cost = wardCost(sizes[one], squareA, sizes[other], squareB, data[one * count + other]);
+      costs[Math.max(one, other) * count + Math.min(one, other)] = cost;
     };
     for (let b = 1; b < count; b++) for (let a = 0; a < b; a++) measure(a, b);
     while (left.length > fewest) {
-      let best = { cost: most, a: -1, b: -1 };
+      let best = { cost: Infinity, a: left[0], b: left[1] };
       for (let i = 1; i < left.length; i++) {
         for (let j = 0, at = left[i] * count; j < i; j++) {
           if (costs[at + left[j]] < best.cost) best = { cost: costs[at + left[j]], a: left[j], b: left[i] };
         }
       }
       const { a, b } = best;
-      if (a < 0) break;
       addToRow(scratch, products, a, products, b);
       data[a * count + a] += data[a * count + b];
       for (const other of left) data[other * count + a] = data[a * count + other];

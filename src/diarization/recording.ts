@@ -5,8 +5,9 @@ import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { defineTask } from '../runtime/task.js';
 import { possibleChanges } from './changes.js';
+import { loadScorer, type Scorer } from './scorer.js';
 import { DIARIZATION, type DiarizationSettings } from './settings.js';
-import { type Bounds, findLocalSpeakers, limitOf, normalised } from './speakers.js';
+import { type Bounds, findLocalSpeakers, recordingOf } from './speakers.js';
 import { joinSteps, type Steps } from './steps.js';
 import { type Turn, turnsOf } from './turns.js';
 
@@ -27,17 +28,18 @@ export interface RecordingJob {
 export function diarizeSteps(
   arena: Arena,
   { stretches, bounds }: RecordingJob,
+  scorer: Scorer,
   settings: DiarizationSettings = DIARIZATION,
 ): EmbeddedTurn[] {
   const steps = joinSteps(arena, stretches);
   const rows = steps.starts.length;
   if (rows === 0) return [];
   const embeddings = { rows, cols: steps.embeddings.length / rows, data: steps.embeddings };
-  const points = normalised(arena, steps, embeddings);
-  const { labels, posteriors } = findLocalSpeakers(arena, steps, { points, windows: embeddings }, bounds, settings);
-  const limit = limitOf(arena, points, labels, settings);
+  const recording = recordingOf(arena, steps, embeddings, settings);
+  const { labels, posteriors } = findLocalSpeakers(recording, scorer, bounds);
+  renumber(labels);
   const turns = turnsOf(steps, labels, settings);
-  const changes = possibleChanges(arena, steps, points, turns, limit, settings);
+  const changes = possibleChanges(arena, steps, recording.points, turns, labels, settings);
   const speakers = Int32Array.from(turns, ({ speaker }) => speaker);
   renumber(speakers);
   const sums = arena.matrix(turns.length, embeddings.cols);
@@ -60,6 +62,6 @@ export function diarizeSteps(
   }));
 }
 
-export const diarizeRecording = defineTask<RecordingJob, EmbeddedTurn[]>('diarizeRecording', ({ scratch }, job) =>
-  diarizeSteps(scratch, job),
+export const diarizeRecording = defineTask<RecordingJob, EmbeddedTurn[]>('diarizeRecording', async ({ scratch }, job) =>
+  diarizeSteps(scratch, job, await loadScorer()),
 );

@@ -1,23 +1,17 @@
 // One setting for every recording. `npm run fit:diarization` searches these on spliced conversations and meetings.
 
 export const DIARIZATION = {
-  /**
-   * Groups are two speakers from a squared distance of `spread` times the variance between all groups, within these
-   * bounds. The unit is how far a voice's windows stray from its mean.
-   */
-  spread: 1.15,
-  leastDistance: 0.15,
-  mostDistance: 0.48,
-  /** Chance adds this much to the distance from a group of one window. */
-  chance: 2.2,
-  /** Speakers whose voices, without the timbre, have this cosine are one person all the same. */
-  sameVoice: 0.73,
-  /**
-   * In the telephone band, two people are the likeliest. So they are taken if this many times the distance, within its
-   * bounds, leaves just two. And the last two need this cosine to be one.
-   */
-  thirdOnCall: 2.5,
-  sameOnCall: 0.8,
+  /** Two groups merge from these log-odds of the scorer on. */
+  mergeOdds: -1,
+  /** The same within a part of a long recording, which leaves its doubts to the whole. */
+  partOdds: 1,
+  /** Among many groups some are alike by chance, so they need this much more, times the logarithm of their number. */
+  crowdOdds: 1,
+  /** In the telephone band two people are the likeliest. A third group needs this much less, a fourth half of it, and so on. */
+  callOdds: 1.5,
+  /** Whatever the scorer says, groups further apart than this are two speakers, unless their voices have this cosine. */
+  farthest: 0.3,
+  sameVoice: 0.66,
   /** The seconds of speech for each of the first groups. */
   groupSeconds: 8,
   /** Log-likelihood per half a unit of squared distance, for one window. Windows overlap, so it is far under the dimension. */
@@ -41,7 +35,7 @@ export const DIARIZATION = {
   dipWeight: 0.7,
   overlapWeight: 1,
   changeScore: 1.45,
-  limitWeight: 0.8,
+  spreadWeight: 0.92,
   patienceWeight: 0.1,
 };
 

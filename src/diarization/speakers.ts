@@ -1,6 +1,5 @@
-// The speakers of one recording. Its windows start in too many groups. The hidden Markov model deals out the steps, groups
-// are merged unless they lie further apart than one voice wanders, and the two take turns. Distances are measured against
-// the difference between neighbouring windows, so a channel that all the voices share plays no part.
+// The speakers of one recording. Its windows start in too many groups. The hidden Markov model deals out the steps, the
+// scorer merges the groups that are likeliest one speaker, and the two take turns.
 
 import { sumsOf } from '../clustering/groups.js';
 import { identity, renumber, sizesOf } from '../clustering/members.js';
@@ -12,9 +11,10 @@ import { centreRows } from '../numeric/rows.js';
 import { addToRow, dotOfRows, scale } from '../numeric/vector.js';
 import { Random } from '../random.js';
 import type { Arena } from '../runtime/arena.js';
-import { blocks } from '../runtime/task.js';
+import { type Block, blocks } from '../runtime/task.js';
 import { type Alignment, align } from './hmm.js';
-import { type Merging, mergeGroups } from './merge.js';
+import { mergeDownTo } from './merge.js';
+import { candidatesOf, type Heard, type Scorer } from './scorer.js';
 import type { DiarizationSettings } from './settings.js';
 import { followsPause, isWideBand, STEP_SECONDS, type Steps, WINDOW_STEPS } from './steps.js';
 
@@ -28,11 +28,21 @@ const MOST_GROUPS = 20;
 const USUAL = { distance: 0.9, pairs: 8 };
 /** The more distant neighbours may have a change of speaker between them. */
 const CLOSEST = 0.75;
-/** The mean of this many windows is half voice and half chance. */
-const HALF_STEPS = 15;
+const FEW_GROUPS = 6;
+/** A round may merge this share of the groups. */
+const PACE = 1 / 4;
 
-/** The windows centred, and scaled so that they stray from their voice's mean by 1. */
-export function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Matrix {
+/** One recording, as every stage needs it. */
+export interface Recording extends Heard {
+  arena: Arena;
+  /** The windows centred, and scaled so that they stray from their voice's mean by 1. */
+  points: Matrix;
+  /** Per step, the probability that its speaker is drawn anew. */
+  changes: Float64Array;
+  settings: DiarizationSettings;
+}
+
+function wanderOf(arena: Arena, starts: Float64Array, windows: Matrix): number {
   const hasNeighbour = (step: number): boolean =>
     starts[step + WINDOW_STEPS] - starts[step] < (WINDOW_STEPS + 0.5) * STEP_SECONDS;
   const distances = Float64Array.from(
@@ -40,22 +50,34 @@ export function normalised(arena: Arena, { starts }: Steps, windows: Matrix): Ma
     (step) => 2 - 2 * dotOfRows(arena, windows, step, windows, step + WINDOW_STEPS),
   ).sort();
   const kept = distances.subarray(0, Math.ceil(CLOSEST * distances.length));
-  const distance = kept.reduce((sum, own) => sum + own, USUAL.pairs * USUAL.distance) / (kept.length + USUAL.pairs);
-  const points = arena.matrix(windows.rows, windows.cols, windows.data);
-  centreRows(arena, points);
-  scale(arena, points.data, Math.sqrt(2 / distance));
-  return points;
+  return kept.reduce((sum, own) => sum + own, USUAL.pairs * USUAL.distance) / (kept.length + USUAL.pairs);
 }
 
-/** One recording, as every stage needs it. */
-interface Recording {
-  arena: Arena;
-  /** The windows as they came, and `normalised`. */
-  windows: Matrix;
-  points: Matrix;
-  /** Per step, the probability that its speaker is drawn anew. */
-  changes: Float64Array;
-  settings: DiarizationSettings;
+/** `windows` are the embeddings of the `steps`, in the arena. */
+export function recordingOf(arena: Arena, steps: Steps, windows: Matrix, settings: DiarizationSettings): Recording {
+  const { starts, voiceColumns } = steps;
+  const wander = wanderOf(arena, starts, windows);
+  const points = arena.matrix(windows.rows, windows.cols, windows.data);
+  centreRows(arena, points);
+  scale(arena, points.data, Math.sqrt(2 / wander));
+  const views = [
+    { from: 0, to: voiceColumns },
+    { from: voiceColumns, to: windows.cols },
+  ].map((view) => unitRows(arena, windows, identity(windows.rows), view));
+  const changes = starts.map((_, step) =>
+    sigmoid(followsPause(steps, step) ? settings.changeInPause : settings.change),
+  );
+  return { arena, points, views, starts, wander, isNarrow: !isWideBand([steps]), changes, settings };
+}
+
+function partOf(whole: Recording, { from, to }: Block): Recording {
+  return {
+    ...whole,
+    points: rowRange(whole.points, from, to),
+    views: whole.views.map((view) => rowRange(view, from, to)),
+    starts: whole.starts.subarray(from, to),
+    changes: whole.changes.subarray(from, to),
+  };
 }
 
 /** Deals all the steps to the groups that have `fewest` of them, or half as many as the largest. */
@@ -73,81 +95,75 @@ function realign({ arena, points, changes, settings }: Recording, labels: Int32A
   });
 }
 
-/** Merges the groups that are nearer than a squared distance, beyond what chance adds. */
-function mergeWithin({ arena, points, settings }: Recording, labels: Int32Array, most: number, fewest: number): void {
-  const cost: Merging['cost'] = (distance, a, b) => distance - settings.chance * WINDOW_STEPS * (1 / a + 1 / b);
-  mergeGroups(arena, points, labels, { cost, most, fewest });
+/** The log-odds from which two of so many groups merge. */
+function barOf({ isNarrow, settings }: Recording, count: number): number {
+  const crowd = settings.crowdOdds * Math.max(0, Math.log(count / FEW_GROUPS));
+  return settings.mergeOdds + crowd - (isNarrow && count > 2 ? settings.callOdds / (count - 2) : 0);
 }
 
-/**
- * The squared distance from which groups are two speakers. It follows the variance between the groups, since people who
- * share a room and a microphone all lie close together. Renumbers `labels`.
- */
-export function limitOf(arena: Arena, points: Matrix, labels: Int32Array, settings: DiarizationSettings): number {
-  const sums = sumsOf(arena, points, labels, renumber(labels));
-  const between = sizesOf(labels).reduce(
-    (sum, size, group) => sum + dotOfRows(arena, sums, group, sums, group) / size - settings.chance * WINDOW_STEPS,
-    0,
-  );
-  return Math.max(settings.leastDistance, Math.min(settings.mostDistance, (settings.spread * between) / points.rows));
+/** Merges the likeliest pairs in place, each group once at most, and says whether there were any. */
+function mergeRound(recording: Recording, scorer: Scorer, labels: Int32Array, fewest: number): boolean {
+  const count = renumber(labels);
+  if (count <= fewest) return false;
+  const [parents, busy] = [identity(count), new Set<number>()];
+  recording.arena.scope((scratch) => {
+    const candidates = candidatesOf(scratch, recording, labels);
+    const { farthest, sameVoice } = recording.settings;
+    const isPlain = (pair: number): boolean =>
+      candidates.gaps[pair].distance > farthest && candidates.gaps[pair].cosine < sameVoice;
+    const odds = scorer(scratch, candidates, labels).map((own, pair) => (isPlain(pair) ? -Infinity : own));
+    const most = Math.min(count - fewest, Math.max(1, Math.floor(PACE * count)));
+    for (const pair of identity(odds.length)
+      .sort((a, b) => odds[b] - odds[a] || 0)
+      .subarray(0, most)) {
+      const [a, b] = candidates.pairs[pair];
+      if (odds[pair] < barOf(recording, count) || busy.has(a) || busy.has(b)) continue;
+      busy.add(a).add(b);
+      parents[a] = b;
+    }
+  });
+  labels.set(labels.map((label) => parents[label]));
+  return busy.size > 0;
 }
 
-/** Joins a person's sittings and manners, which can lie far apart among the points and still have nearly one voice. */
-function joinAlike(arena: Arena, voices: Matrix, labels: Int32Array, sameVoice: number, fewest = 1): void {
-  const shrinkage = (steps: number): number => Math.sqrt(steps / (steps + HALF_STEPS));
-  const cost: Merging['cost'] = (_, a, b, cosine) => -cosine / shrinkage(a) / shrinkage(b);
-  mergeGroups(arena, voices, labels, { cost, most: -sameVoice, fewest });
+/** Merging and aligning in turn, until the scorer is content or `fewest` groups are left. */
+function settled(recording: Recording, scorer: Scorer, start: Int32Array, fewest = 1): Alignment {
+  let labels: Int32Array = start.slice();
+  for (;;) {
+    for (let round = 1; mergeRound(recording, scorer, labels, fewest); round++)
+      if (round % 2 === 0 && renumber(labels) <= MOST_GROUPS) ({ labels } = realign(recording, labels));
+    const alignment = realign(recording, labels, recording.settings.fewestSeconds / STEP_SECONDS);
+    ({ labels } = alignment);
+    if (!mergeRound(recording, scorer, labels, fewest)) return alignment;
+  }
 }
 
-/** Too many groups, and at least `least`. */
-function firstGroups(whole: Recording, least: number): Int32Array {
-  const { arena, points, changes, settings } = whole;
+/** Too many groups, and at least `least`. A long recording's parts each leave fewer. */
+function firstGroups(whole: Recording, scorer: Scorer, least: number): Int32Array {
+  const { arena, points, settings } = whole;
   const first = new Int32Array(points.rows);
-  for (const { from, to } of blocks(points.rows, Math.ceil(points.rows / Math.ceil(points.rows / PART_STEPS)))) {
-    const part = { ...whole, points: rowRange(points, from, to), changes: changes.subarray(from) };
-    const wanted = Math.min(MOST_GROUPS, Math.ceil(((to - from) * STEP_SECONDS) / settings.groupSeconds));
-    const count = Math.min(to - from, Math.max(2 * least, wanted));
-    const groups = kMeans(arena, part.points, count, new Random(0), { iterations: 6 });
-    const { labels } = realign(part, groups);
-    if (to - from < points.rows) mergeWithin(part, labels, settings.leastDistance, 2 * least);
+  const cautious = { ...settings, mergeOdds: settings.partOdds, crowdOdds: 0, callOdds: 0 };
+  for (const block of blocks(points.rows, Math.ceil(points.rows / Math.ceil(points.rows / PART_STEPS)))) {
+    const part = partOf(whole, block);
+    const { rows } = part.points;
+    const wanted = Math.min(MOST_GROUPS, Math.ceil((rows * STEP_SECONDS) / settings.groupSeconds));
+    const groups = kMeans(arena, part.points, Math.min(rows, Math.max(2 * least, wanted)), new Random(0), {
+      iterations: 6,
+    });
+    let { labels } = realign(part, groups);
+    if (rows < points.rows) ({ labels } = settled({ ...part, settings: cautious }, scorer, labels, 2 * least));
     first.set(
-      (new Set(labels).size < least ? groups : labels).map((label) => from + label),
-      from,
+      (new Set(labels).size < least ? groups : labels).map((label) => block.from + label),
+      block.from,
     );
   }
   return first;
 }
 
-/** Merging and aligning in turn. */
-function settled(recording: Recording, start: Int32Array, distance: number, fewest: number): Alignment {
-  let own: Alignment = { labels: start.slice(), posteriors: new Float32Array(0) };
-  for (const share of [0.5, 1, 1, 1]) {
-    mergeWithin(recording, own.labels, share * distance, fewest);
-    own = realign(recording, own.labels, recording.settings.fewestSeconds / STEP_SECONDS);
-  }
-  return own;
-}
-
-/** As many speakers as the recording shows. */
-function unbounded(recording: Recording, steps: Steps, first: Int32Array): Alignment {
-  const { arena, windows, points, settings } = recording;
-  const limit = limitOf(arena, points, first.slice(), settings);
-  const isCall = !isWideBand([steps]);
-  let alignment = settled(recording, first, limit, 1);
-  if (isCall && renumber(alignment.labels) > 2) {
-    const pair = settled(recording, alignment.labels, Math.min(settings.mostDistance, settings.thirdOnCall * limit), 2);
-    if (renumber(pair.labels) === 2) alignment = pair;
-  }
-  const voices = unitRows(arena, windows, identity(windows.rows), { from: 0, to: steps.voiceColumns });
-  joinAlike(arena, voices, alignment.labels, settings.sameVoice, isCall ? 2 : 1);
-  if (isCall) joinAlike(arena, voices, alignment.labels, settings.sameOnCall);
-  return alignment;
-}
-
 /** By Ward's criterion, so that stray windows find a home before two speakers merge. It overwrites `first`. */
 function counted(recording: Recording, first: Int32Array, count: number): Alignment {
   const { arena, points } = recording;
-  mergeGroups(arena, points, first, { cost: (distance, a, b) => distance / (1 / a + 1 / b), fewest: count });
+  mergeDownTo(arena, points, first, count);
   let alignment: Alignment = { labels: first, posteriors: new Float32Array(points.rows).fill(1 / count) };
   for (let round = 0; round < 3; round++) {
     const next = realign(recording, alignment.labels);
@@ -159,18 +175,10 @@ function counted(recording: Recording, first: Int32Array, count: number): Alignm
 }
 
 /** Per step, its speaker. A recording with too little speech for `least` speakers gets fewer. */
-export function findLocalSpeakers(
-  arena: Arena,
-  steps: Steps,
-  { points, windows }: Pick<Recording, 'points' | 'windows'>,
-  [least, most]: Bounds,
-  settings: DiarizationSettings,
-): Alignment {
-  const odds = (step: number): number => (followsPause(steps, step) ? settings.changeInPause : settings.change);
-  const recording = { arena, windows, points, settings, changes: steps.starts.map((_, step) => sigmoid(odds(step))) };
-  const first = firstGroups(recording, least);
+export function findLocalSpeakers(recording: Recording, scorer: Scorer, [least, most]: Bounds): Alignment {
+  const first = firstGroups(recording, scorer, least);
   if (least === most) return counted(recording, first, least);
-  const alignment = unbounded(recording, steps, first);
+  const alignment = settled(recording, scorer, first);
   const found = renumber(alignment.labels);
   return found >= least && found <= most ? alignment : counted(recording, first, found < least ? least : most);
 }

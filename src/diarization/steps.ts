@@ -35,7 +35,7 @@ const MEAN_STEPS = 15;
 /** A step none of whose blocks reaches these log-odds is left out. */
 const POSSIBLE = -1.5;
 
-function stepsOf(arena: Arena, model: NeuralModel, stretch: Stretch): Steps {
+export function stepsOf(arena: Arena, model: NeuralModel, stretch: Omit<Stretch, 'samples' | 'lead'>): Steps {
   const { places, statistics, speech, overlap } = runNetwork(arena, model, stretch, { meanSteps: MEAN_STEPS });
   const blocksOf = (values: Float32Array, step: number): number[] => [
     ...values.subarray(step * BLOCKS_PER_STEP, (step + 1) * BLOCKS_PER_STEP),

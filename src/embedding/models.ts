@@ -1,6 +1,6 @@
 // From what `--model` says, or from the id that stored vectors carry, to an embedder.
 import { readFileSync } from 'node:fs';
-import { readModel } from '../formats/safetensors.js';
+import { type ModelFile, readModel } from '../formats/safetensors.js';
 import type { Engine } from '../runtime/engine.js';
 import { packageFile } from '../runtime/package.js';
 import type { Calibration, Embedder } from './embedder.js';
@@ -21,6 +21,14 @@ const IVECTOR_ID = /^[0-9a-f]{16}$/;
 
 export const cardFile = (name: string): string => packageFile(`models/${name}.json`);
 export const cardOf = (name: string): Card => JSON.parse(readFileSync(cardFile(name), 'utf8'));
+
+const helpers = new Map<string, Promise<ModelFile<unknown>>>();
+
+/** One of the small networks in `models/`, read once. */
+export function loadBundled<Settings>(file: string, kind: string): Promise<ModelFile<Settings>> {
+  if (!helpers.has(file)) helpers.set(file, readModel(packageFile(`models/${file}`), kind));
+  return helpers.get(file) as Promise<ModelFile<Settings>>;
+}
 
 /** `model` is a bundled model's name or a file's path. */
 export function loadEmbedder(engine: Engine, model = BUNDLED[0]): Promise<Embedder> {

@@ -1,11 +1,11 @@
 // The judge: a small network that gives every two clips of a collection the log-odds of being one voice.
-import { type ModelFile, readModel } from '../../formats/safetensors.js';
-import { addBias } from '../../numeric/layers.js';
+import { loadBundled } from '../../embedding/models.js';
+import type { ModelFile } from '../../formats/safetensors.js';
+import { linear, rectified } from '../../numeric/linear.js';
 import { sigmoid } from '../../numeric/logistic.js';
-import { type Matrix, multiply, transposed } from '../../numeric/matrix.js';
+import type { Matrix } from '../../numeric/matrix.js';
 import { addToRow } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
-import { packageFile } from '../../runtime/package.js';
 import { type Features, featuresOf, type Hearing } from './features.js';
 
 export type Judge = ModelFile<{ rounds: number; voiceColumns: number }>;
@@ -13,19 +13,8 @@ export type Judge = ModelFile<{ rounds: number; voiceColumns: number }>;
 /** The log-odds of every pair before the first round. */
 const APART = -12;
 
-const loaded = new Map<string, Promise<Judge>>();
-
 /** `file` is one of the bundled models. */
-export function loadJudge(file: string): Promise<Judge> {
-  const judge = loaded.get(file) ?? readModel<Judge['settings']>(packageFile(`models/${file}`), 'judge');
-  loaded.set(file, judge);
-  return judge;
-}
-
-function rectified(x: Matrix): Matrix {
-  for (let at = 0; at < x.data.length; at++) if (x.data[at] < 0) x.data[at] = 0;
-  return x;
-}
+export const loadJudge = (file: string): Promise<Judge> => loadBundled(file, 'judge');
 
 function forEachPair(count: number, visit: (i: number, j: number, pair: number) => void): void {
   for (let i = 1, pair = 0; i < count; i++) for (let j = 0; j < i; j++) visit(i, j, pair++);
@@ -63,31 +52,24 @@ function runRound(
   { odds, noted }: { odds: Float32Array; noted: number[][] },
 ): number[][] {
   const count = clips[0].length;
-  const tensor = (name: string) => judge.f32(`rounds.${round}.${name}`);
-  const linear = (x: Matrix, layer: string): Matrix => {
-    const [{ shape, data }, bias] = [tensor(`${layer}.weight`), tensor(`${layer}.bias`).data];
-    const out = multiply(arena, x, transposed(arena.matrix(shape[0], shape[1], data)));
-    addBias(arena, out, arena.matrix(1, bias.length, bias).data);
-    return out;
-  };
-  const own = arena.matrix(count, tensor('clip.weight').shape[1]);
+  const apply = (x: Matrix, layer: string): Matrix => linear(arena, x, judge, `rounds.${round}.${layer}`);
+  const own = arena.matrix(count, judge.f32(`rounds.${round}.clip.weight`).shape[1]);
   for (let i = 0; i < count; i++)
     own.data.set([...clips.map((values) => values[i]), ...collection, ...(noted[i] ?? [])], i * own.cols);
-  const sides = linear(rectified(linear(own, 'clip')), 'side');
+  const sides = apply(rectified(apply(own, 'clip')), 'side');
   const inputs = arena.matrix((count * (count - 1)) / 2, pairs.length);
   forEachPair(count, (i, j, pair) => {
     for (let k = 0; k < pairs.length; k++) inputs.data[pair * pairs.length + k] = pairs[k][i * count + j];
   });
-  const hidden = linear(inputs, 'pair');
+  const hidden = apply(inputs, 'pair');
   forEachPair(count, (i, j, pair) => {
     addToRow(arena, hidden, pair, sides, i);
     addToRow(arena, hidden, pair, sides, j);
   });
-  const notes = rectified(linear(rectified(hidden), 'notes'));
-  const verdicts = multiply(arena, notes, arena.matrix(notes.cols, 1, tensor('odds.weight').data)).data;
-  const [bias] = tensor('odds.bias').data;
+  const notes = rectified(apply(rectified(hidden), 'notes'));
+  const verdicts = apply(notes, 'odds').data;
   forEachPair(count, (i, j, pair) => {
-    odds[i * count + j] = odds[j * count + i] = verdicts[pair] + bias;
+    odds[i * count + j] = odds[j * count + i] = verdicts[pair];
   });
   return summarised(arena, notes, odds, count);
 }
