@@ -28,6 +28,7 @@ export interface Alignment {
 const PIECE = 2048;
 /** No one window rules a speaker out. */
 const LEAST = 1e-6;
+const NEGLIGIBLE = Math.log(LEAST / 100);
 
 /** Turns steps × speakers likelihoods into posteriors, in place. */
 export function forwardBackward({ rows, cols, data }: Matrix, shares: Float64Array, changes: Float64Array): void {
@@ -68,7 +69,10 @@ export function align(arena: Arena, embeddings: Matrix, { means, shares, sharpne
       for (let at = 0; at < data.length; at += cols) {
         let best = -Infinity;
         for (let s = 0; s < cols; s++) best = Math.max(best, data[at + s] - halves[s]);
-        for (let s = 0; s < cols; s++) data[at + s] = LEAST + Math.exp(sharpness * (data[at + s] - halves[s] - best));
+        for (let s = 0; s < cols; s++) {
+          const log = sharpness * (data[at + s] - halves[s] - best);
+          data[at + s] = log < NEGLIGIBLE ? LEAST : LEAST + Math.exp(log);
+        }
       }
       forwardBackward(scores, shares, changes.subarray(from));
       for (let t = from, at = 0; t < to; t++, at += cols) {

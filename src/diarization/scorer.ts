@@ -1,7 +1,7 @@
 // Whether two groups of a recording's windows are one speaker: a small network on how alike they are, beside how alike
 // each is to itself from turn to turn and to the other groups. `npm run train:scorer` makes it.
 import { sumsOf } from '../clustering/groups.js';
-import { identity, sizesOf } from '../clustering/members.js';
+import { sizesOf } from '../clustering/members.js';
 import { loadBundled } from '../embedding/models.js';
 import { linear, rectified, type Weights } from '../numeric/linear.js';
 import { type Matrix, multiply, transposed } from '../numeric/matrix.js';
@@ -114,13 +114,16 @@ export function candidatesOf(arena: Arena, { views, starts, wander, isNarrow }: 
   const [sizes, runs] = [sizesOf(labels), runsOf(starts, labels)];
   const [voice, timbre] = views.map((view) => new Likeness(arena, view, runs, sizes));
   const distanceOf = (a: number, b: number): number => (2 * voice.distance(a, b) + timbre.distance(a, b)) / 3;
-  const groups = identity(sizes.length);
+  const distances = new Float64Array(sizes.length);
   const found = new Map<number, [number, number]>();
-  for (const own of groups) {
-    const distances = Array.from(groups, (other) => distanceOf(own, other));
-    const others = groups.filter((other) => other !== own).sort((a, b) => distances[a] - distances[b]);
-    for (const other of others.subarray(0, NEAREST)) {
-      const [a, b] = [own, other].sort((x, y) => sizes[x] - sizes[y] || x - y);
+  for (let own = 0; own < sizes.length; own++) {
+    for (let other = 0; other < sizes.length; other++)
+      distances[other] = other === own ? Infinity : distanceOf(own, other);
+    for (let rank = 0; rank < Math.min(NEAREST, sizes.length - 1); rank++) {
+      let other = 0;
+      for (let k = 1; k < sizes.length; k++) if (distances[k] < distances[other]) other = k;
+      distances[other] = Infinity;
+      const [a, b] = (sizes[own] - sizes[other] || own - other) < 0 ? [own, other] : [other, own];
       found.set(a * sizes.length + b, [a, b]);
     }
   }
