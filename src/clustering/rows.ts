@@ -46,6 +46,14 @@ export function unitRows(arena: Arena, vectors: Matrix, rows: Int32Array, view: 
   return writeUnitRows(arena, arena.blankMatrix(rows.length, paddedWidth(view)), { vectors, rows, view });
 }
 
+/** The network's two views as unit rows: its voices, which are the first `edge` columns, and its timbres. */
+export function voicesAndTimbres(arena: Arena, vectors: Matrix, rows: Int32Array, edge: number): Matrix[] {
+  return [
+    { from: 0, to: edge },
+    { from: edge, to: vectors.cols },
+  ].map((view) => unitRows(arena, vectors, rows, view));
+}
+
 export const copyUnitRows = defineTask<Selection & { out: Matrix }, void>('copyUnitRows', ({ scratch }, job) => {
   writeUnitRows(scratch, job.out, job);
 });

@@ -3,7 +3,7 @@
 
 import { sumsOf } from '../clustering/groups.js';
 import { identity, renumber, sizesOf } from '../clustering/members.js';
-import { unitRows } from '../clustering/rows.js';
+import { voicesAndTimbres } from '../clustering/rows.js';
 import { kMeans } from '../numeric/kmeans.js';
 import { sigmoid } from '../numeric/logistic.js';
 import { type Matrix, rowRange } from '../numeric/matrix.js';
@@ -60,10 +60,7 @@ export function recordingOf(arena: Arena, steps: Steps, windows: Matrix, setting
   const points = arena.matrix(windows.rows, windows.cols, windows.data);
   centreRows(arena, points);
   scale(arena, points.data, Math.sqrt(2 / wander));
-  const views = [
-    { from: 0, to: voiceColumns },
-    { from: voiceColumns, to: windows.cols },
-  ].map((view) => unitRows(arena, windows, identity(windows.rows), view));
+  const views = voicesAndTimbres(arena, windows, identity(windows.rows), voiceColumns);
   const changes = starts.map((_, step) =>
     sigmoid(followsPause(steps, step) ? settings.changeInPause : settings.change),
   );
@@ -109,15 +106,14 @@ function mergeRound(recording: Recording, scorer: Scorer, labels: Int32Array, fe
   recording.arena.scope((scratch) => {
     const candidates = candidatesOf(scratch, recording, labels);
     const { farthest, sameVoice } = recording.settings;
-    const isPlain = (pair: number): boolean =>
-      candidates.gaps[pair].distance > farthest && candidates.gaps[pair].cosine < sameVoice;
-    const odds = scorer(scratch, candidates, labels).map((own, pair) => (isPlain(pair) ? -Infinity : own));
+    const bar = barOf(recording, count);
+    const mayBeOne = candidates.gaps.map(({ distance, cosine }) => distance <= farthest || cosine >= sameVoice);
+    const odds = scorer(scratch, candidates, labels);
+    const likely = identity(odds.length).filter((pair) => mayBeOne[pair] && odds[pair] >= bar);
     const most = Math.min(count - fewest, Math.max(1, Math.floor(PACE * count)));
-    for (const pair of identity(odds.length)
-      .sort((a, b) => odds[b] - odds[a] || 0)
-      .subarray(0, most)) {
+    for (const pair of likely.sort((a, b) => odds[b] - odds[a]).subarray(0, most)) {
       const [a, b] = candidates.pairs[pair];
-      if (odds[pair] < barOf(recording, count) || busy.has(a) || busy.has(b)) continue;
+      if (busy.has(a) || busy.has(b)) continue;
       busy.add(a).add(b);
       parents[a] = b;
     }

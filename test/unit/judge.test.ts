@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { judgePairs, loadJudge } from '../../src/clustering/judge/network.js';
 import { linkClips } from '../../src/clustering/judge/regroup.js';
 import { identity, renumber } from '../../src/clustering/members.js';
-import { unitRows } from '../../src/clustering/rows.js';
+import { voicesAndTimbres } from '../../src/clustering/rows.js';
 import { cardOf } from '../../src/embedding/models.js';
 import { Arena } from '../../src/runtime/arena.js';
 
@@ -16,10 +16,7 @@ function oddsOf(clips) {
     Array.from({ length: 192 }, (_, at) => Math.sin((1 + (clip % 3)) * at) + 0.9 * Math.sin((5 + clip) * at)),
   );
   const vectors = arena.matrix(clips.length, 192, values);
-  const views = [
-    { from: 0, to: 128 },
-    { from: 128, to: 192 },
-  ].map((view) => unitRows(arena, vectors, identity(clips.length), view));
+  const views = voicesAndTimbres(arena, vectors, identity(clips.length), 128);
   const odds = judgePairs(arena, judge, {
     views,
     seconds: clips.map((clip) => 1 + clip),

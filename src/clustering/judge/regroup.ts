@@ -4,7 +4,7 @@
 import { sigmoid } from '../../numeric/logistic.js';
 import type { Matrix } from '../../numeric/matrix.js';
 import type { Partition } from '../groups.js';
-import { unitRows } from '../rows.js';
+import { voicesAndTimbres } from '../rows.js';
 import { TUNING } from '../tuning.js';
 import type { Hearing } from './features.js';
 import { judgePairs, loadJudge } from './network.js';
@@ -47,12 +47,8 @@ export function linkClips(together: Float32Array, names: Int32Array, least: numb
 export async function regroup({ engine, labels, names }: Partition, file: string, heard: Heard): Promise<void> {
   const judge = await loadJudge(file);
   const { vectors, rows } = heard;
-  const edge = judge.settings.voiceColumns;
   const odds = engine.arena.scope((scratch) => {
-    const views = [
-      { from: 0, to: edge },
-      { from: edge, to: vectors.cols },
-    ].map((view) => unitRows(scratch, vectors, rows, view));
+    const views = voicesAndTimbres(scratch, vectors, rows, judge.settings.voiceColumns);
     return judgePairs(scratch, judge, { ...heard, views });
   });
   const { joined, least } = TUNING.judge;
