@@ -80,7 +80,9 @@ function record(labels: Int32Array, { rows, partition }: Sorted, firstFree: numb
 async function consultJudge(partition: Partition, selection: Selection, options: GroupOptions): Promise<void> {
   const { calibration, clips } = options;
   const { rows } = selection;
-  if (!calibration?.judge || rows.length < 2 || rows.length > TUNING.judge.mostClips) return;
+  if (!calibration?.judge || rows.length > TUNING.judge.mostClips) return;
+  // Lone clips leave it nothing to part.
+  if (new Set(partition.labels).size === rows.length) return;
   const { regroup } = await import('./judge/regroup.js');
   await regroup(partition, calibration.judge, {
     ...selection,
