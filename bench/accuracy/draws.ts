@@ -10,6 +10,15 @@ export function sample<T>(random: Random, values: readonly T[], count: number): 
   return Array.from(random.permutation(values.length).subarray(0, count), (i) => values[i]);
 }
 
+/** An index, drawn in proportion to its weight, or −1 if all are 0. */
+export function weighted(random: Random, weights: readonly number[]): number {
+  let rest = random.next() * weights.reduce((sum, weight) => sum + weight, 0);
+  return weights.findIndex((weight) => {
+    rest -= weight;
+    return rest < 0;
+  });
+}
+
 export const mostTalkative = (items: readonly Item[]): Item[] =>
   bySpeaker(items).reduce((most, own) => (own.length > most.length ? own : most));
 

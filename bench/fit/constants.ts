@@ -4,7 +4,7 @@ import { TUNING, UNCALIBRATED } from '#dist/clustering/tuning.js';
 import type { ClusteringCalibration } from '#dist/embedding/embedder.js';
 import { Random } from '#dist/random.js';
 import type { Engine } from '#dist/runtime/engine.js';
-import { quality, SHAPES } from '../accuracy/draws.js';
+import { quality, SHAPES, weighted } from '../accuracy/draws.js';
 import { group, SETS, type SetName, type VectorSet } from '../accuracy/sets.js';
 import { mean } from '../corpus.js';
 
@@ -110,15 +110,6 @@ function moved(setting: Setting, by: (key: string) => number): Setting {
   );
 }
 
-function weighted<T>(random: Random, values: readonly T[], weightOf: (value: T) => number): T {
-  let left = random.next() * values.reduce((sum, value) => sum + weightOf(value), 0);
-  for (const value of values) {
-    left -= weightOf(value);
-    if (left < 0) return value;
-  }
-  return values[0];
-}
-
 interface Trial {
   set: SetName;
   model: string;
@@ -133,9 +124,11 @@ async function runTrial(
   set: SetName,
   random: Random,
 ): Promise<Trial> {
-  const model = weighted(random, models, ({ weight }) => weight);
-  const source = weighted(random, model.sets[set], (variant) => (variant === model.sets[set][0] ? 2 : 1));
-  const items = weighted(random, Object.values(SHAPES), ([weight]) => weight)[1](random, source.items);
+  const draw = <T>(values: readonly T[], weightOf: (value: T) => number): T =>
+    values[weighted(random, values.map(weightOf))];
+  const model = draw(models, ({ weight }) => weight);
+  const source = draw(model.sets[set], (variant) => (variant === model.sets[set][0] ? 2 : 1));
+  const items = draw(Object.values(SHAPES), ([weight]) => weight)[1](random, source.items);
   const signs = Object.fromEntries(Object.keys(setting).map((key) => [key, 2 * random.below(2) - 1]));
   const score = async (side: number): Promise<number> => {
     const tried = applied(

@@ -11,7 +11,7 @@ import type { Engine } from '#dist/runtime/engine.js';
 import type { Frames } from '#dist/speech/frames.js';
 import { streamClips } from '#dist/speech/scan/scan.js';
 import { floorOf, SAMPLE_RATE } from '#dist/speech/settings.js';
-import { sample } from '../accuracy/draws.js';
+import { sample, weighted } from '../accuracy/draws.js';
 import { readCorpus } from '../corpus.js';
 
 interface Take extends Frames {
@@ -32,14 +32,6 @@ const FEWEST_CLIPS = 6;
 const CORPORA: Record<string, number> = { 'crema-d': 30, librispeech: 32, crowd: 22 };
 const CAST = [11, 28, 13, 12, 9, 8, 7, 7, 3, 2, 2, 2, 2, 1, 1, 1];
 const FRAMES_PER_SECOND = 50;
-
-function weighted(random: Random, weights: readonly number[]): number {
-  let rest = random.next() * weights.reduce((sum, weight) => sum + weight, 0);
-  return weights.findIndex((weight) => {
-    rest -= weight;
-    return rest < 0;
-  });
-}
 
 export async function readPeople(engine: Engine, { filterbank }: NeuralModel, folder: string): Promise<People> {
   const speakers = [...groupBy(readCorpus(folder), ({ speaker }) => speaker).values()];
