@@ -17,6 +17,7 @@ from .judge import Judge
 from .network import Block, Student, Timbre
 from .pairs import Pairs
 from .rounding import equalise, inputs_of, quantised
+from .scorer import Scorer
 from .teacher import DIMENSION
 from .whitening import BATCHES, Whitening
 
@@ -122,7 +123,7 @@ def export(
     return f"neural-{_save(path, 'neural', json.dumps(settings), tensors)[:16]}"
 
 
-def export_judge(judge: Judge, path: Path) -> None:
+def export_judge(judge: Judge | Scorer, path: Path) -> None:
     tensors: Tensors = {name: value.numpy() for name, value in judge.state_dict().items()}
     _save(path, "judge", json.dumps({"rounds": len(judge.rounds), "voiceColumns": DIMENSION}), tensors)
 
@@ -151,3 +152,19 @@ def write_judge_probe(judge: Judge, dimension: int, path: Path) -> None:
     vectors = torch.sin((1 + clip % 3) * column) + 0.9 * torch.sin((5 + clip) * column)
     odds = judge(vectors[None], 1 + clip.T, (clip.T > 4).float())[-1][0]
     path.write_text(json.dumps([round(float(odds[i, j]), 3) for i in range(len(clip)) for j in range(i)]))
+
+
+@torch.no_grad()
+def write_scorer_probe(scorer: Scorer, path: Path) -> None:
+    """Six made-up groups of three voices, and its log-odds for them. A test holds the product to those."""
+    group, column = torch.arange(6.0)[:, None], torch.arange(24.0)
+    steps = 20 + 9 * group[:, 0]
+    sums = [
+        steps[:, None] * (torch.sin((k + group % 3) * column) + torch.sin((7 + group) * column)) / 7 for k in (1, 2)
+    ]
+    joins = [(1 + torch.cos(k * (group + group.T))) * k / 2 for k in (1, 2, 3)]
+    tables = torch.stack([*(x @ x.T for x in sums), *joins])
+    own = torch.stack([3 * steps, 3.5 * steps, 5 * steps, steps, steps // 5, 0.9 * steps, 0.1 * steps, 0 * steps])
+    odds = scorer(tables[None], own[None])[-1][0]
+    named = {"tables": tables.flatten(1), "own": own, "odds": odds[*torch.tril_indices(len(odds), len(odds), -1)]}
+    path.write_text(json.dumps({name: value.double().round(decimals=3).tolist() for name, value in named.items()}))

@@ -60,39 +60,40 @@ def features(vectors: Tensor, seconds: Tensor, narrow: Tensor, odds: Tensor) -> 
 
 
 class Round(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, pair_features: int, clip_features: int, gain: float) -> None:
         super().__init__()
-        self.pair = nn.Linear(PAIR_FEATURES, WIDTH)
-        self.clip = nn.Linear(3 * CLIP_FEATURES + 2 + 3 * NOTES, WIDTH)
+        self.pair = nn.Linear(pair_features, WIDTH)
+        self.clip = nn.Linear(clip_features + 3 * NOTES, WIDTH)
         self.side = nn.Linear(WIDTH, WIDTH)
         self.notes = nn.Linear(WIDTH, NOTES)
         self.odds = nn.Linear(NOTES, 1)
         with torch.no_grad():
             for layer in (self.pair, self.clip, self.odds):
-                layer.weight.mul_(3)
+                layer.weight.mul_(gain)
 
-    def forward(self, pairs: Tensor, clips: Tensor, noted: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pairs: Tensor, clips: Tensor, noted: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
         """The log-odds of each pair, and each clip's notes on its own group, on strangers and on the collection."""
         sides = self.side(self.clip(torch.cat([clips, noted], 2)).relu())
         notes = self.notes((self.pair(pairs) + sides[:, None] + sides[:, :, None]).relu()).relu()
-        odds, others = self.odds(notes)[..., 0], 1 - torch.eye(clips.shape[1])
+        odds, others = self.odds(notes)[..., 0], (1 - torch.eye(clips.shape[1])) * sizes[:, None]
         together = odds.detach().sigmoid() * others
         own, foreign = ((w / (_total(w) + 0.5))[:, :, None] @ notes for w in (together, others - together))
-        whole = (own + foreign).mean(1, keepdim=True).expand_as(own)
+        shares = (sizes / sizes.sum(1, keepdim=True))[..., None, None]
+        whole = ((own + foreign) * shares).sum(1, keepdim=True).expand_as(own)
         return odds, torch.cat([own, foreign, whole], 3)[:, :, 0]
 
 
 class Judge(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.rounds = nn.ModuleList(Round() for _ in range(ROUNDS))
+        self.rounds = nn.ModuleList(Round(PAIR_FEATURES, 3 * CLIP_FEATURES + 2, gain=3) for _ in range(ROUNDS))
 
     def forward(self, vectors: Tensor, seconds: Tensor, narrow: Tensor) -> list[Tensor]:
         """The log-odds after each round."""
         batch, count = seconds.shape
         verdicts, noted = [torch.full((batch, count, count), APART)], torch.zeros(batch, count, 3 * NOTES)
         for one in self.rounds:
-            odds, noted = one(*features(vectors, seconds, narrow, verdicts[-1]), noted)
+            odds, noted = one(*features(vectors, seconds, narrow, verdicts[-1]), noted, torch.ones_like(seconds))
             verdicts.append(odds)
         return verdicts[1:]
 

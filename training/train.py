@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -35,9 +36,11 @@ SAVE_EVERY = 250
 Losses = dict[str, Tensor]
 
 
-def _fit(
-    model: nn.Module, source: Cropper | Drawer, losses: Callable[[], Losses], rate: float, steps: int, file: Path
-) -> None:
+class Source(Protocol):
+    rng: np.random.Generator
+
+
+def fit(model: nn.Module, source: Source, losses: Callable[[], Losses], rate: float, steps: int, file: Path) -> None:
     optimiser = Soap(list(model.parameters()))
     if file.exists():
         weights, optimiser = torch.load(file, weights_only=False)
@@ -68,7 +71,7 @@ def start_student(corpus: Corpus, teacher: Path, steps: int, file: Path) -> tupl
     crops = Pairs(cropper, HINTS)
     hints = Hints(teacher, corpus.reduction, torch.cat([crops.draw_with_fbank()[1] for _ in range(8)]))
     both = nn.ModuleList([student, hints])
-    _fit(both, cropper, lambda: hints.by_layer(student, *crops.draw_with_fbank()), 0.003, steps, file)
+    fit(both, cropper, lambda: hints.by_layer(student, *crops.draw_with_fbank()), 0.003, steps, file)
     return student, hints
 
 
@@ -83,7 +86,7 @@ def train_detector(student: Student, corpus: Corpus, steps: int, file: Path) -> 
     """The detector alone, which needs only the first layers and so can hear much more."""
     student.layers.requires_grad_(False)
     cropper = Cropper(corpus, np.random.default_rng(0))
-    _fit(student, cropper, lambda: _detection_losses(student, cropper), 0.001, steps, file)
+    fit(student, cropper, lambda: _detection_losses(student, cropper), 0.001, steps, file)
 
 
 def train_student(student: Student, hints: Hints, corpus: Corpus, steps: int, file: Path, frozen: bool) -> None:
@@ -108,7 +111,7 @@ def train_student(student: Student, hints: Hints, corpus: Corpus, steps: int, fi
             **_detection_losses(student, cropper),
         }
 
-    _fit(student, cropper, losses, RATES[frozen], steps, file)
+    fit(student, cropper, losses, RATES[frozen], steps, file)
 
 
 def train_timbre(corpus: Corpus, steps: int, file: Path) -> Timbre:
@@ -116,7 +119,7 @@ def train_timbre(corpus: Corpus, steps: int, file: Path) -> Timbre:
     torch.manual_seed(0)
     timbre, cropper = Timbre(), Cropper(corpus, np.random.default_rng(0))
     pairs = Pairs(cropper, TIMBRE)
-    _fit(timbre, cropper, lambda: {"pairs": pair_loss(timbre(pairs.draw()[0]))}, 0.004, steps, file)
+    fit(timbre, cropper, lambda: {"pairs": pair_loss(timbre(pairs.draw()[0]))}, 0.004, steps, file)
     return timbre
 
 
@@ -132,5 +135,5 @@ def train_judge(clips: Clips, steps: int, file: Path) -> Judge:
         with torch.autocast("cpu", enabled=False):
             return torch.stack([judge_loss(odds, speakers) for odds in judge(*inputs)]).mean()
 
-    _fit(judge, drawer, lambda: {"judge": loss() + loss()}, 0.005, steps, file)
+    fit(judge, drawer, lambda: {"judge": loss() + loss()}, 0.005, steps, file)
     return judge

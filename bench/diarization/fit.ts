@@ -18,12 +18,8 @@ import { conversations } from './splice.js';
 
 /** The step by which each is tried up and down. */
 const STEPS: Partial<DiarizationSettings> = {
-  mergeOdds: 0.4,
-  crowdOdds: 0.4,
-  callOdds: 0.5,
-  farthest: 0.05,
-  sameVoice: 0.04,
-  groupSeconds: 3,
+  together: 0.05,
+  apart: 0.05,
   sharpness: 3,
   change: 1,
   changeInPause: 1,

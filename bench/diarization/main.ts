@@ -131,8 +131,8 @@ try {
   };
   printChecks([
     errors('`meetings`', inMeetings, 0.37),
-    errors('Spliced conversations', inRooms, 0.16),
-    errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(rooms), inRooms.rows), 0.11),
+    errors('Spliced conversations', inRooms, 0.12),
+    errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(rooms), inRooms.rows), 0.09),
     errors('Spliced calls', inCalls, 0.12),
     errors('The same without `singing` and `acted`', scoresOf(ownMicrophones(calls), inCalls.rows), 0.07),
     errors('All the calls, with `--speakers-per-file 2`', await scored(calls, 2), 0.11),

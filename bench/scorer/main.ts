@@ -1,94 +1,89 @@
-// Trains the scorer of src/diarization/scorer.ts from random weights, and writes it to models/. Each round diarizes the
-// conversations with the scorer of the round before, and keeps the pairs that came up, with the truth about them.
-// Usage: npm run train:scorer -- SPEECH_FOLDER [--conversations N] [--cache FOLDER]
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Writes the examples that `python -m training.conversations` learns from: the groups of made-up conversations, with the truth
+// about them. A run that was stopped goes on, and several can share the conversations.
+// Usage: npm run examples:scorer -- SPEECH_FOLDER OUTPUT_FOLDER [--from N] [--to N]
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { deserialize, serialize } from 'node:v8';
-import { type Candidates, SCORER_FILE, type Scorer, scorerOf } from '#dist/diarization/scorer.js';
-import { DIARIZATION } from '#dist/diarization/settings.js';
-import { findLocalSpeakers, recordingOf } from '#dist/diarization/speakers.js';
+import { gather, groupsOf } from '#dist/diarization/groups.js';
+import { labelSteps, segmentsOf } from '#dist/diarization/segments.js';
 import { loadEmbedder } from '#dist/embedding/models.js';
 import type { NeuralModel } from '#dist/embedding/neural/model.js';
-import { encodeModel } from '#dist/formats/safetensors.js';
-import { row } from '#dist/numeric/matrix.js';
+import { encodeModel, type Tensor } from '#dist/formats/safetensors.js';
 import { Random } from '#dist/random.js';
-import { type Engine, withEngine } from '#dist/runtime/engine.js';
-import { type Example, fitPerceptron } from './perceptron.js';
-import { type People, readPeople, type Simulated, simulate } from './simulate.js';
+import type { Arena } from '#dist/runtime/arena.js';
+import { withEngine } from '#dist/runtime/engine.js';
+import { directionsOf, type Labelled, moved } from './moves.js';
+import { readPeople, type Simulated, simulate } from './simulate.js';
 
-/** Per round, the log-odds from which it merges. Merging too far shows the pairs at which to stop. */
-const ROUNDS = [-1, -1.5, -3];
-/** Of each set of candidates, so many of the likeliest are kept, and about so many of the rest. */
-const KEPT = { likeliest: 6, others: 3 };
-const FEWEST_STEPS = 12;
+/** The examples that each conversation gives, and the conversations that give the directions of their moves. */
+const [EXAMPLES, BATCH] = [16, 600];
+const FEWEST_STEPS = 8;
 
 const text = { type: 'string' } as const;
-const { values, positionals } = parseArgs({ options: { conversations: text, cache: text }, allowPositionals: true });
-const { conversations: count = 4000, cache = '.cache/scorer' } = values;
+const { values, positionals } = parseArgs({ options: { from: text, to: text }, allowPositionals: true });
+const [[speech, folder], from, to] = [positionals, Number(values.from ?? 0), Number(values.to ?? 4800)];
 
-/** Each is kept in the cache, so a run that was stopped goes on. */
-async function conversationsOf(engine: Engine): Promise<Simulated[]> {
+/** Its sums are copied out of the arena. */
+function labelled(arena: Arena, { steps, turns, speakers }: Simulated): Labelled {
+  const windows = arena.matrix(turns.length, steps.embeddings.length / turns.length, steps.embeddings);
+  const segments = segmentsOf(arena, steps, windows);
+  const people = 1 + Math.max(...speakers);
+  const truth = segments.list.map((): number[] => Array(people).fill(0));
+  const owners = labelSteps(segments.list, Int32Array.from(truth.keys()));
+  for (const [step, segment] of owners.entries()) truth[segment][speakers[step]]++;
+  const middles = segments.list.map(({ steps: length }, segment) => owners.indexOf(segment) + Math.floor(length / 2));
+  const sums = { ...segments.sums, data: segments.sums.data.slice() };
+  return { ...segments, sums, truth, turns: middles.map((step) => turns[step]) };
+}
+
+function tensorsOf(arena: Arena, talk: Labelled): Record<string, Tensor> {
+  const labels = gather(arena, talk);
+  const { products, joins, selves, selfPairs, steps, segments, speech, overlap, isNarrow } = groupsOf(
+    arena,
+    talk,
+    labels,
+  );
+  const truth = talk.truth[0].map(() => steps.map(() => 0));
+  for (const [i, counts] of talk.truth.entries())
+    for (const [speaker, count] of counts.entries()) truth[speaker][labels[i]] += count;
+  const stacked = (rows: ArrayLike<number>[], ...shape: number[]): Tensor => {
+    const data = new Float32Array(rows.length * rows[0].length);
+    for (const [k, own] of rows.entries()) data.set(own, k * own.length);
+    return { shape: [rows.length, ...shape], data };
+  };
+  const narrow = steps.map(() => Number(isNarrow));
+  return {
+    tables: stacked([...products, ...joins], steps.length, steps.length),
+    own: stacked([...selves, selfPairs, steps, segments, speech, overlap, narrow], steps.length),
+    truth: stacked(truth, steps.length),
+  };
+}
+
+await withEngine({ threads: 1 }, async (engine) => {
+  const { arena } = engine;
   const model = (await loadEmbedder(engine)).extractor.settings as NeuralModel;
-  const all: Simulated[] = [];
-  let people: People | undefined;
-  mkdirSync(cache, { recursive: true });
-  for (let seed = 0; seed < Number(count); seed++) {
-    const file = join(cache, String(seed));
-    if (!existsSync(file)) {
-      people ??= await readPeople(engine, model, positionals[0]);
-      const own = people;
-      writeFileSync(file, serialize(engine.arena.scope((scratch) => simulate(scratch, model, own, new Random(seed)))));
-    }
-    all.push(deserialize(readFileSync(file)));
-  }
-  return all.filter(({ truth }) => truth.length >= FEWEST_STEPS);
-}
-
-/** A mixed group counts mostly as its main speaker. A pair weighs with the root of what a wrong choice would cost. */
-function examplesOf({ pairs, features }: Candidates, labels: Int32Array, truth: Int32Array): Example[] {
-  const counts: number[][] = [];
-  for (const [step, label] of labels.entries()) {
-    counts[label] ??= Array(1 + Math.max(...truth)).fill(0);
-    counts[label][truth[step]]++;
-  }
-  const sizes = counts.map((own) => own.reduce((a, b) => a + b));
-  const shares = counts.map((own) => own.map((steps) => (steps / Math.hypot(...own)) ** 2));
-  return pairs.map(([a, b], pair) => ({
-    features: row(features, pair).slice(),
-    truth: shares[a].reduce((sum, share, speaker) => sum + share * shares[b][speaker], 0),
-    weight: Math.sqrt(sizes[a]),
-  }));
-}
-
-await withEngine({}, async (engine) => {
-  const [conversations, random] = [await conversationsOf(engine), new Random(0)];
-  const examples: Example[] = [];
-  let scorer: Scorer | undefined;
-  for (const mergeOdds of ROUNDS) {
-    for (const { steps, truth } of conversations) {
-      const watched: Scorer = (arena, candidates, labels) => {
-        const all = examplesOf(candidates, labels, truth);
-        const odds = scorer?.(arena, candidates, labels) ?? Float32Array.from(all, (example) => 4 * example.truth - 3);
-        const least = odds.toSorted().at(-KEPT.likeliest) ?? -Infinity;
-        examples.push(...all.filter((_, pair) => odds[pair] >= least || random.below(all.length) < KEPT.others));
-        return odds;
-      };
-      engine.arena.scope((arena) => {
-        const windows = arena.matrix(truth.length, steps.embeddings.length / truth.length, steps.embeddings);
-        const recording = recordingOf(arena, steps, windows, {
-          ...DIARIZATION,
-          mergeOdds,
-          crowdOdds: 0,
-          callOdds: 0,
-          farthest: Infinity,
-        });
-        findLocalSpeakers(recording, watched, [1, Infinity]);
+  const people = await readPeople(engine, model, speech);
+  mkdirSync(folder, { recursive: true });
+  for (let first = from; first < to; first += BATCH) {
+    const [file, random] = [join(folder, `${first}.safetensors`), new Random(first)];
+    if (existsSync(file)) continue;
+    const talks = Array.from({ length: Math.min(BATCH, to - first) }, (_, k) =>
+      arena.scope((scratch) => {
+        const simulated = simulate(scratch, model, people, new Random(first + k));
+        return simulated.turns.length < FEWEST_STEPS ? [] : labelled(scratch, simulated);
+      }),
+    ).flat();
+    const directions = directionsOf(arena, talks, random);
+    const tensors: Record<string, Tensor> = {};
+    for (let example = 0; example < EXAMPLES * talks.length; example++) {
+      arena.scope((scratch) => {
+        const talk = talks[example % talks.length];
+        const sums = scratch.matrix(talk.sums.rows, talk.sums.cols, talk.sums.data);
+        const own = tensorsOf(scratch, moved(scratch, { ...talk, sums }, directions, random));
+        for (const [name, tensor] of Object.entries(own)) tensors[`${example}.${name}`] = tensor;
       });
     }
-    const tensors = fitPerceptron(examples, random);
-    scorer = scorerOf({ f32: (name) => tensors[name] });
-    writeFileSync(join('models', SCORER_FILE), encodeModel({ kind: 'scorer', settings: {}, tensors }));
-    console.log(`${examples.length} pairs from ${conversations.length} conversations`);
+    writeFileSync(file, encodeModel({ kind: 'examples', settings: {}, tensors }));
+    console.log(file);
   }
 });

@@ -3,7 +3,7 @@ import { STEP_SECONDS, type Steps, stepsOf } from '#dist/diarization/steps.js';
 import { Augmenter } from '#dist/embedding/ivector/training/augment.js';
 import type { NeuralModel } from '#dist/embedding/neural/model.js';
 import { groupBy } from '#dist/files/identity.js';
-import { rowRange } from '#dist/numeric/matrix.js';
+import { multiply, rowRange } from '#dist/numeric/matrix.js';
 import { takeLog } from '#dist/numeric/spectrum.js';
 import type { Random } from '#dist/random.js';
 import type { Arena } from '#dist/runtime/arena.js';
@@ -23,14 +23,15 @@ export type People = Map<string, Take[][]>;
 
 export interface Simulated {
   steps: Steps;
-  /** Per step, who speaks most in it. */
-  truth: Int32Array;
+  /** Per step, the turn that fills most of it, and whose that is. */
+  turns: Int32Array;
+  speakers: Int32Array;
 }
 
 const FEWEST_CLIPS = 6;
 /** How often each corpus is drawn, against 10 for any other, and each number of people from 1 on. */
 const CORPORA: Record<string, number> = { 'crema-d': 30, librispeech: 32, crowd: 22 };
-const CAST = [11, 28, 13, 12, 9, 8, 7, 7, 3, 2, 2, 2, 2, 1, 1, 1];
+const CAST = [8, 32, 14, 12, 9, 8, 7, 7, 3, 2, 2, 2, 2, 1, 1, 1];
 const FRAMES_PER_SECOND = 50;
 
 export async function readPeople(engine: Engine, { filterbank }: NeuralModel, folder: string): Promise<People> {
@@ -68,13 +69,16 @@ interface Placed extends Frames {
   at: number;
 }
 
-/** Some talk far more than others, for several clips on end, and at once. It ends when the clips run out. */
-function takeTurns(random: Random, cast: Frames[][]): Placed[] {
-  const seconds = 330 / 20 ** (random.next() ** 5);
+/** In some conversations every clip is another person's. In others, some talk far more, and for several clips on end. */
+function takeTurns(random: Random, cast: Frames[][], seconds: number): Placed[] {
   const skew = random.next() < 0.5 ? 0 : random.between(0, 1.5);
   const shares = cast.map(() => Math.exp(skew * random.normal()));
-  const [goesOn, brief, overlapping] = [0.8, 0.6, 0.4].map((most) => most * random.next() ** 1.5);
-  const longestPause = 0.4 + 2 * random.next() ** 3;
+  const goesOn = random.next() < 0.35 ? 0 : 0.85 * random.next();
+  const [brief, overlapping] = [0.6, 0.4].map((most) => most * random.next() ** 1.5);
+  // As in a formal or edited talk, where nobody interrupts.
+  const isTidy = random.next() < 0.25;
+  const shortestPause = isTidy ? random.between(0.1, 0.5) : 0;
+  const longestPause = shortestPause + 0.4 + 2 * random.next() ** 3;
   const unheard = cast.map((clips) => sample(random, clips, clips.length));
   const turns: Placed[] = [];
   for (let at = 0, speaker = -1; at < seconds * FRAMES_PER_SECOND; ) {
@@ -85,8 +89,9 @@ function takeTurns(random: Random, cast: Frames[][]): Placed[] {
     if (!clip && (next < 0 || cast.length === 1)) break;
     if (!clip) continue;
     const last = turns.at(-1)?.energies.rows ?? 0;
-    const interrupts = next !== speaker && random.next() < overlapping;
-    const gap = FRAMES_PER_SECOND * (interrupts ? -random.between(0.2, 1.5) : random.between(0, longestPause));
+    const interrupts = !isTidy && next !== speaker && random.next() < overlapping;
+    const gap =
+      FRAMES_PER_SECOND * (interrupts ? -random.between(0.2, 1.5) : random.between(shortestPause, longestPause));
     const turn = excerpt(random, clip, random.next() < brief ? random.between(0.4, 2) : Infinity);
     const start = at + Math.round(Math.max(gap, -0.7 * last));
     turns.push({ ...turn, speaker: next, at: start });
@@ -125,6 +130,20 @@ function toTelephoneBand({ energies: { cols, data } }: Frames, { filterbank }: N
     data[i] = Math.log(floor + Math.max(0, Math.exp(data[i]) - floor) * gains[i % cols]);
 }
 
+/** Another voice: all its frequencies are so many times higher. */
+function stretched(arena: Arena, frames: Frames, { filterbank }: NeuralModel, ratio: number): Frames {
+  const centres = filterbank.edges.slice(1, -1);
+  const map = arena.matrix(centres.length, centres.length);
+  for (const [j, hz] of centres.entries()) {
+    const source = Math.min(Math.max(hz / ratio, centres[0]), centres[centres.length - 1] - 1);
+    const below = centres.findLastIndex((centre) => centre <= source);
+    const share = (source - centres[below]) / (centres[below + 1] - centres[below]);
+    map.data[below * map.cols + j] = 1 - share;
+    map.data[(below + 1) * map.cols + j] = share;
+  }
+  return { ...frames, energies: multiply(arena, frames.energies, map) };
+}
+
 function drawCast(random: Random, people: People, count: number): Frames[][] {
   const corpora = [...people.keys()];
   const draw = (): Take[][] =>
@@ -148,10 +167,15 @@ function drawCast(random: Random, people: People, count: number): Frames[][] {
 export function simulate(arena: Arena, model: NeuralModel, people: People, random: Random): Simulated {
   const happens = (chance: number): boolean => random.next() < chance;
   const augmenter = new Augmenter(model.filterbank, random);
-  const count = 1 + weighted(random, CAST);
-  const turns = takeTurns(random, drawCast(random, people, count));
-  const [distant, sittings, manners] = [0.15, 0.2, 0.3].map(happens);
+  const isLong = happens(0.05);
+  const count = 1 + weighted(random, CAST) + (isLong && happens(0.6) ? random.below(30) : 0);
+  const seconds = isLong ? random.between(500, 1800) : 330 / 20 ** (random.next() ** 5);
+  const turns = takeTurns(random, drawCast(random, people, count), seconds);
+  const isNarrow = happens(count === 2 ? 0.65 : 0.16);
+  const [distant, sittings, manners] = [0.15, isNarrow ? 0.05 : 0.2, 0.3].map(happens);
   for (const own of groupBy(turns, ({ speaker }) => speaker).values()) {
+    if (happens(0.4))
+      changeAlike(arena, own, (frames) => stretched(arena, frames, model, Math.exp(random.between(-0.15, 0.15))));
     const split = (parts: number): Placed[][] => [...groupBy(own, () => random.below(parts)).values()];
     for (const some of manners && happens(0.8) ? split(2 + random.below(3)).slice(1) : [])
       changeAlike(arena, some, (frames) => augmenter.apply(arena, frames, { pitch: 1, colour: 0.4 }));
@@ -165,12 +189,12 @@ export function simulate(arena: Arena, model: NeuralModel, people: People, rando
   const gains = turns.map(({ speaker }) => levels[speaker] * 10 ** (random.between(-1.5, 1.5) / 10));
   const room = distant || happens(0.3) ? { colour: 1, reverberation: 0.4, noise: 0.7, bandLimit: 0.15 } : {};
   const whole = augmenter.apply(arena, mixed(arena, turns, gains, floorOf(model.filterbank)), room);
-  if (happens(count === 2 ? 0.6 : 0.2)) toTelephoneBand(whole, model);
+  if (isNarrow) toTelephoneBand(whole, model);
   const steps = stepsOf(arena, model, { ...whole, start: 0, hop: SAMPLE_RATE / FRAMES_PER_SECOND });
-  const truth = Int32Array.from(steps.starts, (start) => {
+  const heard = Int32Array.from(steps.starts, (start) => {
     const [from, to] = [start, start + STEP_SECONDS].map((time) => time * FRAMES_PER_SECOND);
     const shared = turns.map(({ at, energies }) => Math.min(to, at + energies.rows) - Math.max(from, at));
-    return turns[shared.indexOf(Math.max(...shared))].speaker;
+    return shared.indexOf(Math.max(...shared));
   });
-  return { steps, truth };
+  return { steps, turns: heard, speakers: heard.map((turn) => turns[turn].speaker) };
 }

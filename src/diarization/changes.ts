@@ -3,22 +3,18 @@
 
 import { sumsOf } from '../clustering/groups.js';
 import { sizesOf } from '../clustering/members.js';
-import { BLOCKS_PER_STEP } from '../embedding/neural/network.js';
-import { sigmoid } from '../numeric/logistic.js';
 import type { Matrix } from '../numeric/matrix.js';
 import { addToRow, dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import type { Block } from '../runtime/task.js';
 import type { DiarizationSettings } from './settings.js';
-import { followsPause, STEP_SECONDS, type Steps } from './steps.js';
+import { dipAt, hintAt, STEP_SECONDS, type Steps } from './steps.js';
 import type { Turn } from './turns.js';
 
 /** The fewest and the most steps on each side of a change. */
 const [FEWEST, REACH] = [2, 10];
 /** The mean of this many windows is half as noisy as one. */
 const HALF_STEPS = 5;
-/** The detector's log-odds at which a dip in the speech, and a hint of two voices, get half of their weights. */
-const [DIP_ODDS, HINT_ODDS] = [3, -2];
 /** Where people talk for longer than this on average, a change is less likely. */
 const USUAL_SECONDS = 10;
 /** What chance adds to the variance for each speaker, in windows, and the bounds. */
@@ -41,14 +37,6 @@ function contrasts(arena: Arena, points: Matrix, { from, to }: Block): Float64Ar
     const chance = HALF_STEPS / (HALF_STEPS + before) + HALF_STEPS / (HALF_STEPS + after);
     return dotOfRows(arena, difference, 0, difference, 0) / Math.sqrt(chance);
   });
-}
-
-/** What the detector heard at the start of a step. */
-function hintAt(steps: Steps, step: number, { dipWeight, overlapWeight }: DiarizationSettings): number {
-  const around = (odds: Float32Array, reach: number): Float32Array =>
-    odds.subarray(Math.max(0, BLOCKS_PER_STEP * step - reach), BLOCKS_PER_STEP * step + reach + 1);
-  const dip = followsPause(steps, step) ? 1 : sigmoid(DIP_ODDS - Math.min(...around(steps.speech, 1)));
-  return dipWeight * dip + overlapWeight * sigmoid(Math.max(...around(steps.overlap, 2)) - HINT_ODDS);
 }
 
 /** The variance between the speakers, within bounds. People who share a room and a microphone all lie close together. */
@@ -78,7 +66,10 @@ export function possibleChanges(
   return turns.map(({ start, end, steps: { from, to } }) => {
     const scores = arena
       .scope((scratch) => contrasts(scratch, points, { from, to }))
-      .map((contrast, i) => contrast + hintAt(steps, from + i, settings));
+      .map(
+        (contrast, i) =>
+          contrast + settings.dipWeight * dipAt(steps, from + i) + settings.overlapWeight * hintAt(steps, from + i),
+      );
     const isPeak = (i: number): boolean =>
       scores[i] > bar && scores[i] === Math.max(...scores.subarray(Math.max(0, i - FEWEST), i + FEWEST + 1));
     return [...scores.keys()]

@@ -1,45 +1,47 @@
-// Merges the groups of one recording's windows, the closest first.
-import { wardCost } from '../clustering/count.js';
-import { sumsOf } from '../clustering/groups.js';
-import { identity, renumber, rootOf, sizesOf } from '../clustering/members.js';
-import type { Matrix } from '../numeric/matrix.js';
-import { dotRows, packRows } from '../numeric/quantised.js';
-import { addToRow } from '../numeric/vector.js';
-import type { Arena } from '../runtime/arena.js';
+// From the scorer's odds for every two groups to speakers, by average linkage. Each function gives every group its cluster.
+import { linkGroups } from '../clustering/linkage.js';
+import { sigmoid } from '../numeric/logistic.js';
+import type { Groups } from './groups.js';
+import type { DiarizationSettings } from './settings.js';
+import { STEP_SECONDS } from './steps.js';
 
-/** By Ward's criterion. Changes `labels` in place, and numbers them from 0. */
-export function mergeDownTo(arena: Arena, points: Matrix, labels: Int32Array, fewest: number): void {
-  const count = renumber(labels);
-  const [sizes, parents] = [sizesOf(labels), identity(count)];
-  arena.scope((scratch) => {
-    const sums = sumsOf(scratch, points, labels, count);
-    const products = dotRows(scratch, sums, packRows(scratch, sums));
-    const { data } = products;
-    const left = [...parents];
-    const costs = scratch.f64(count * count);
-    const measure = (one: number, other: number): void => {
-      const [squareA, squareB] = [data[one * count + one], data[other * count + other]];
-      const cost = wardCost(sizes[one], squareA, sizes[other], squareB, data[one * count + other]);
-      costs[Math.max(one, other) * count + Math.min(one, other)] = cost;
-    };
-    for (let b = 1; b < count; b++) for (let a = 0; a < b; a++) measure(a, b);
-    while (left.length > fewest) {
-      let best = { cost: Infinity, a: left[0], b: left[1] };
-      for (let i = 1; i < left.length; i++) {
-        for (let j = 0, at = left[i] * count; j < i; j++) {
-          if (costs[at + left[j]] < best.cost) best = { cost: costs[at + left[j]], a: left[j], b: left[i] };
-        }
-      }
-      const { a, b } = best;
-      addToRow(scratch, products, a, products, b);
-      data[a * count + a] += data[a * count + b];
-      for (const other of left) data[other * count + a] = data[a * count + other];
-      sizes[a] += sizes[b];
-      parents[b] = a;
-      left.splice(left.indexOf(b), 1);
-      for (const other of left) if (other !== a) measure(a, other);
-    }
+interface Chances {
+  table: Float32Array;
+  sizes: number[];
+  meanOf(a: number, b: number): number;
+}
+
+/** The mean chance that the parts of two clusters are one speaker, from a table that the linkage keeps up. */
+function chancesOf({ steps }: Groups, odds: Float32Array): Chances {
+  const [sizes, count] = [[...steps], steps.length];
+  const table = odds.map((own, at) => sigmoid(own) * steps[Math.floor(at / count)] * steps[at % count]);
+  return { table, sizes, meanOf: (a, b) => table[a * count + b] / (sizes[a] * sizes[b]) };
+}
+
+/** The scorer can take voices unlike any that it has heard for one person's sittings, so plainly different ones stay apart. */
+export function mergeLikely(groups: Groups, odds: Float32Array, settings: DiarizationSettings): Int32Array {
+  const { table, sizes, meanOf } = chancesOf(groups, odds);
+  const [count, voices] = [sizes.length, groups.products[0].slice()];
+  const [selves, selfPairs] = [[...groups.selves[0]], [...groups.selfPairs]];
+  const within = (a: number): number => (voices[a * (count + 1)] - selves[a]) / (sizes[a] ** 2 - selfPairs[a]);
+  const isApart = (a: number, b: number): boolean =>
+    Math.min(sizes[a], sizes[b]) * STEP_SECONDS >= settings.apartSeconds &&
+    voices[a * count + b] / (sizes[a] * sizes[b]) < settings.apart * Math.sqrt(within(a) * within(b));
+  return linkGroups({
+    tables: [table, voices],
+    sizes,
+    costOf: (a, b) => (isApart(a, b) ? Infinity : -meanOf(a, b)),
+    dearest: -settings.together,
+    merged(keeper, other) {
+      selves[keeper] += selves[other];
+      selfPairs[keeper] += selfPairs[other];
+    },
   });
-  labels.set(labels.map((label) => rootOf(parents, label)));
-  renumber(labels);
+}
+
+/** A merge costs more as the clusters are larger, so that stray groups find a home before two speakers merge. */
+export function mergeToCount(groups: Groups, odds: Float32Array, count: number): Int32Array {
+  const { table, sizes, meanOf } = chancesOf(groups, odds);
+  const costOf = (a: number, b: number): number => (1 - meanOf(a, b)) / Math.sqrt(1 / sizes[a] + 1 / sizes[b]);
+  return linkGroups({ tables: [table], sizes, costOf, fewest: count });
 }

@@ -1,11 +1,12 @@
 // One recording, from its steps to its turns.
+import type { Judge } from '../clustering/judge/network.js';
 import { renumber } from '../clustering/members.js';
 import { row } from '../numeric/matrix.js';
 import { addToRow, normaliseRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { defineTask } from '../runtime/task.js';
 import { possibleChanges } from './changes.js';
-import { loadScorer, type Scorer } from './scorer.js';
+import { loadScorer } from './scorer.js';
 import { DIARIZATION, type DiarizationSettings } from './settings.js';
 import { type Bounds, findLocalSpeakers, recordingOf } from './speakers.js';
 import { joinSteps, type Steps } from './steps.js';
@@ -28,7 +29,7 @@ export interface RecordingJob {
 export function diarizeSteps(
   arena: Arena,
   { stretches, bounds }: RecordingJob,
-  scorer: Scorer,
+  scorer: Judge,
   settings: DiarizationSettings = DIARIZATION,
 ): EmbeddedTurn[] {
   const steps = joinSteps(arena, stretches);

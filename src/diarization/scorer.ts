@@ -1,149 +1,175 @@
-// Whether two groups of a recording's windows are one speaker: a small network on how alike they are, beside how alike
-// each is to itself from turn to turn and to the other groups. `npm run train:scorer` makes it.
-import { sumsOf } from '../clustering/groups.js';
-import { sizesOf } from '../clustering/members.js';
-import { loadBundled } from '../embedding/models.js';
-import { linear, rectified, type Weights } from '../numeric/linear.js';
-import { type Matrix, multiply, transposed } from '../numeric/matrix.js';
-import { dotOfRows } from '../numeric/vector.js';
+// Which groups of a recording's segments are one speaker. The scorer is a network like the judge of small collections, but
+// it also hears who follows whom. `training/scorer.py` is the twin of this, and fixes the order of the features.
+import { type Features, sums, type Table, togetherOf, total } from '../clustering/judge/features.js';
+import { type Judge, judgePairs, loadJudge } from '../clustering/judge/network.js';
+import { type Matrix, multiply } from '../numeric/matrix.js';
 import type { Arena } from '../runtime/arena.js';
+import type { Groups } from './groups.js';
 
-export const SCORER_FILE = 'neural-scorer.safetensors';
+export const loadScorer = (): Promise<Judge> => loadJudge('neural-scorer.safetensors');
 
-/** What the scorer knows of a recording, or of a part of one. */
-export interface Heard {
-  /** Unit rows: the windows' voices, and their timbres. */
-  views: Matrix[];
-  /** Seconds. */
-  starts: Float64Array;
-  /** The squared distance of neighbouring windows. */
-  wander: number;
-  isNarrow: boolean;
-}
+/** So many steps weigh as much as one clip does with the judge. */
+const UNIT_STEPS = 10;
+/** A speaker's similarity to itself is drawn toward that of all speakers as if by so many pairs of windows. */
+const [PRIOR_PAIRS, USUAL] = [60, 0.4];
+/** The most that the scorer has heard: the steps of a group, of a speaker and of a recording, and speakers. */
+const MOST = { group: 400, speaker: 2500, steps: 7000, voices: 30 };
 
-/** The pairs of groups that may be one, each with the smaller first, and a row of features for each. */
-export interface Candidates {
-  pairs: [number, number][];
-  features: Matrix;
-  /** Of each pair's voices: their cosine, and their squared distance with the timbres, in units of `wander`. */
-  gaps: { cosine: number; distance: number }[];
-}
+type Some = Omit<Features, 'collection'>;
 
-/** The log-odds that each pair is one speaker. */
-export type Scorer = (arena: Arena, candidates: Candidates, labels: Int32Array) => Float32Array;
-
-/** A run of one group's steps ends at a longer pause, and at this length. */
-const RUN = { pauseSeconds: 1, steps: 16 };
-/** A group's similarity to itself is drawn toward that of all groups as if by so many pairs, and that toward the usual. */
-const PRIOR = { pairs: 60, usual: 0.4, usualPairs: 10 };
-/** Each group is tried with so many others. */
-const NEAREST = 4;
-/** The scorer has heard no more steps at once. */
-const MOST_STEPS = 1400;
-
-function runsOf(starts: Float64Array, labels: Int32Array): { runs: Int32Array; owners: Int32Array } {
-  const owners: number[] = [];
-  let first = 0;
-  const runs = labels.map((label, step) => {
-    const isPause = starts[step] - starts[step - 1] > RUN.pauseSeconds;
-    if (label !== labels[step - 1] || isPause || step - first === RUN.steps) {
-      owners.push(label);
-      first = step;
-    }
-    return owners.length - 1;
-  });
-  return { runs, owners: Int32Array.from(owners) };
-}
-
-/** The groups in one view. Windows of one run overlap, so no similarity counts their pairs. */
-class Likeness {
-  private readonly products: Float32Array;
-  private readonly within: number[];
-  /** The mean similarity within groups and between them, and their mean squared distance. */
-  private readonly usual: number[];
+/** The speakers that some log-odds imply. Each group has its own, of which the others are part by degrees. */
+class Belief {
+  readonly count: number;
+  readonly together: Matrix;
+  /** Per group, the steps of its speaker. */
+  readonly sizes: number[];
+  readonly steps: number;
+  /** The pairs of windows from different segments: of a speaker with a group, and of two speakers. */
+  readonly pairs: [Table, Table];
 
   constructor(
-    arena: Arena,
-    windows: Matrix,
-    { runs, owners }: ReturnType<typeof runsOf>,
-    private readonly sizes: Int32Array,
+    private readonly arena: Arena,
+    readonly groups: Groups,
+    odds: Table,
   ) {
-    const ofRuns = sumsOf(arena, windows, runs, owners.length);
-    const sums = sumsOf(arena, ofRuns, owners, sizes.length);
-    this.products = multiply(arena, sums, transposed(sums)).data;
-    const totals = Array.from(sizes, (_, group) => this.products[group * (sizes.length + 1)]);
-    const pairs = Array.from(sizes, (size) => size * size);
-    for (const [run, length] of sizesOf(runs).entries()) {
-      totals[owners[run]] -= dotOfRows(arena, ofRuns, run, ofRuns, run);
-      pairs[owners[run]] -= length * length;
-    }
-    const pooled =
-      totals.reduce((a, b) => a + b, PRIOR.usual * PRIOR.usualPairs) / pairs.reduce((a, b) => a + b, PRIOR.usualPairs);
-    this.within = totals.map((total, group) => (total + PRIOR.pairs * pooled) / (pairs[group] + PRIOR.pairs));
-    let [weight, between, distance] = [0, 0, 0];
-    for (let a = 1; a < sizes.length; a++) {
-      for (let b = 0; b < a; b++) {
-        const own = sizes[a] * sizes[b];
-        weight += own;
-        between += own * this.between(a, b);
-        distance += own * this.distance(a, b);
-      }
-    }
-    this.usual = [pooled, between / weight, distance / weight];
+    const { steps, selfPairs } = groups;
+    this.count = steps.length;
+    this.together = arena.matrix(this.count, this.count, togetherOf(odds, this.count));
+    this.sizes = this.gathered(steps);
+    this.steps = total(steps);
+    this.pairs = this.pooled(
+      this.table((_, i, j) => steps[i] * steps[j]),
+      selfPairs,
+    );
   }
 
-  distance(a: number, b: number): number {
-    return this.within[a] + this.within[b] - 2 * this.between(a, b);
+  table(term: (at: number, i: number, j: number) => number): Table {
+    const { count } = this;
+    const out = new Float32Array(count * count);
+    for (let i = 0, at = 0; i < count; i++) for (let j = 0; j < count; j++, at++) out[at] = term(at, i, j);
+    return out;
   }
 
-  cosine(a: number, b: number): number {
-    return this.between(a, b) / Math.sqrt(Math.max(0.02, this.within[a]) * Math.max(0.02, this.within[b]));
+  diagonal(table: Table): number[] {
+    return Array.from({ length: this.count }, (_, i) => table[i * (this.count + 1)]);
   }
 
-  features(a: number, b: number): number[] {
-    return [this.between(a, b), this.distance(a, b), this.cosine(a, b), this.within[a], this.within[b], ...this.usual];
+  /** Per group, the sum over its speaker. */
+  gathered(values: number[]): number[] {
+    return sums(this.count, (at, _, j) => this.together.data[at] * values[j]);
   }
 
-  private between(a: number, b: number): number {
-    return this.products[a * this.sizes.length + b] / (this.sizes[a] * this.sizes[b]);
+  /** A table, with `less` off its diagonal, summed over the speaker of each row, and then over that of each column too. */
+  pooled(table: Table, less: number[] = []): [Table, Table] {
+    const own = this.arena.matrix(this.count, this.count, table);
+    for (const [i, value] of less.entries()) own.data[i * (this.count + 1)] -= value;
+    const rows = multiply(this.arena, this.together, own);
+    return [rows.data, multiply(this.arena, rows, this.together).data];
   }
 }
 
-/** `labels` have no gaps, and two groups or more. */
-export function candidatesOf(arena: Arena, { views, starts, wander, isNarrow }: Heard, labels: Int32Array): Candidates {
-  const [sizes, runs] = [sizesOf(labels), runsOf(starts, labels)];
-  const [voice, timbre] = views.map((view) => new Likeness(arena, view, runs, sizes));
-  const distanceOf = (a: number, b: number): number => (2 * voice.distance(a, b) + timbre.distance(a, b)) / 3;
-  const distances = new Float64Array(sizes.length);
-  const found = new Map<number, [number, number]>();
-  for (let own = 0; own < sizes.length; own++) {
-    for (let other = 0; other < sizes.length; other++)
-      distances[other] = other === own ? Infinity : distanceOf(own, other);
-    for (let rank = 0; rank < Math.min(NEAREST, sizes.length - 1); rank++) {
-      let other = 0;
-      for (let k = 1; k < sizes.length; k++) if (distances[k] < distances[other]) other = k;
-      distances[other] = Infinity;
-      const [a, b] = (sizes[own] - sizes[other] || own - other) < 0 ? [own, other] : [other, own];
-      found.set(a * sizes.length + b, [a, b]);
-    }
-  }
-  const logOf = (steps: number): number => Math.log(Math.min(steps, MOST_STEPS));
-  const whole = [logOf(labels.length), wander, Number(isNarrow), isNarrow ? 1 / (sizes.length - 1) : 0];
-  const pairs = [...found.values()];
-  const values = pairs.flatMap(([a, b]) => [
-    logOf(sizes[a]),
-    logOf(sizes[b]),
-    ...whole,
-    ...voice.features(a, b),
-    ...timbre.features(a, b),
-  ]);
-  const gaps = pairs.map(([a, b]) => ({ cosine: voice.cosine(a, b), distance: distanceOf(a, b) / wander }));
-  return { pairs, gaps, features: arena.matrix(pairs.length, values.length / pairs.length, values) };
+function cosinesOf(belief: Belief, products: Table): Table {
+  const lengths = belief.diagonal(products).map((square) => Math.sqrt(Math.max(square, 0.03)));
+  return belief.table((at, i, j) => products[at] / (lengths[i] * lengths[j]));
 }
 
-export function scorerOf(weights: Weights): Scorer {
-  return (arena, { features }) =>
-    linear(arena, rectified(linear(arena, features, weights, 'hidden')), weights, 'odds').data;
+/** The groups' cosines about the recording's mean. */
+function centredCosines(belief: Belief, products: Table): Table {
+  const { steps } = belief.groups;
+  const withMean = sums(belief.count, (at) => products[at] / (belief.steps + 1));
+  const square = total(withMean) / (belief.steps + 1);
+  return cosinesOf(
+    belief,
+    belief.table((at, i, j) => products[at] - steps[i] * withMean[j] - steps[j] * (withMean[i] - steps[i] * square)),
+  );
 }
 
-export const loadScorer = async (): Promise<Scorer> => scorerOf(await loadBundled(SCORER_FILE, 'scorer'));
+/** Windows of one segment overlap, so no similarity of speakers counts their pairs. */
+function viewFeatures(belief: Belief, products: Table, selves: number[]): Some {
+  const { count, together, sizes, pairs, groups } = belief;
+  const { steps, selfPairs } = groups;
+  const [withGroups, withSpeakers] = belief.pooled(products, selves);
+  const [own, ownPairs] = [belief.diagonal(withSpeakers), belief.diagonal(pairs[1])];
+  const meanOf = (values: number[]): number => total(values.map((value, i) => (value * steps[i]) / sizes[i] ** 2));
+  const usual = (meanOf(own) + USUAL) / (meanOf(ownPairs) + 1);
+  const within = own.map((sum, i) => (sum + PRIOR_PAIRS * usual) / (ownPairs[i] + PRIOR_PAIRS));
+  const roots = within.map((value) => Math.sqrt(Math.max(value, 0.03)));
+  const between = belief.table((at) => (withSpeakers[at] + usual) / (pairs[1][at] + 1));
+  // How much less like a speaker a group is than the speaker's own.
+  const fit = belief.table((at, i) => 3 * ((withGroups[at] + usual) / (pairs[0][at] + 1) - within[i]));
+  const strangers = belief.table((at, _, j) => ((1 - together.data[at]) * steps[j]) / belief.steps);
+  const weights = sums(count, (at) => strangers[at]);
+  return {
+    pairs: [
+      belief.table((at, i, j) => (2 * products[at]) / (steps[i] * steps[j]) - 0.5),
+      cosinesOf(belief, products),
+      centredCosines(belief, products),
+      belief.table((at) => 2 * between[at] - 0.5),
+      belief.table((at, i, j) => 4 * (within[i] + within[j] - 2 * between[at]) - 1),
+      belief.table((at, i, j) => between[at] / (roots[i] * roots[j])),
+      belief.table((at, i, j) => Math.max(fit[at], fit[j * count + i])),
+      belief.table((at, i, j) => Math.min(fit[at], fit[j * count + i])),
+    ],
+    clips: [
+      selves.map((sum, i) => sum / selfPairs[i]),
+      within.map((value) => 3 * value - 1),
+      sums(count, (at) => strangers[at] * between[at]).map((sum, i) => (3 * (sum + 0.01)) / (weights[i] + 0.05) - 0.5),
+    ],
+  };
+}
+
+/** How often two speakers follow each other in one way, beside how often they would by chance. */
+function joinFeatures(belief: Belief, joins: Table): Some {
+  const ofGroups = sums(belief.count, (at) => joins[at]);
+  const [all, ofSpeakers, [, met]] = [total(ofGroups), belief.gathered(ofGroups), belief.pooled(joins)];
+  const surprise = belief.table((at, i, j) =>
+    Math.log((met[at] + 0.5) / ((ofSpeakers[i] * ofSpeakers[j]) / (all + 1) + 0.5)),
+  );
+  const shares = belief.table((at, i, j) => (4 * met[at]) / Math.sqrt((ofSpeakers[i] + 1) * (ofSpeakers[j] + 1)));
+  return {
+    pairs: [belief.table((at) => Math.min(joins[at], 2)), surprise, shares],
+    clips: [
+      belief.diagonal(surprise),
+      belief.diagonal(shares),
+      ofSpeakers.map((sum, i) => (6 * sum) / belief.sizes[i]),
+    ],
+  };
+}
+
+function featuresOf(arena: Arena, groups: Groups, odds: Table): Features {
+  const belief = new Belief(arena, groups, odds);
+  const { steps, segments, speech, overlap } = groups;
+  const logOf = (value: number, most: number): number => Math.log(Math.min(value, most)) / 2;
+  const parts = [
+    ...groups.products.map((products, view) => viewFeatures(belief, products, groups.selves[view])),
+    ...groups.joins.map((joins) => joinFeatures(belief, joins)),
+  ];
+  const clips = [
+    steps.map((own) => logOf(own, MOST.group) - 1),
+    segments.map((own) => 1 / own),
+    steps.map(() => Number(groups.isNarrow)),
+    belief.sizes.map((size) => logOf(size, MOST.speaker) - 2),
+    belief.sizes.map((size) => size / belief.steps),
+    ...[speech, overlap].map((counts) => counts.map((own, i) => own / steps[i])),
+    ...parts.flatMap((part) => part.clips),
+  ];
+  return {
+    pairs: [
+      belief.together.data,
+      belief.table((at) => Math.max(-1, Math.min(1, odds[at] / 6))),
+      ...parts.flatMap((part) => part.pairs),
+    ],
+    clips,
+    collection: [
+      ...clips.map((values) => total(values.map((value, i) => value * steps[i])) / belief.steps),
+      logOf(belief.steps, MOST.steps) - 3,
+      logOf(total(steps.map((own, i) => own / belief.sizes[i])), MOST.voices),
+    ],
+  };
+}
+
+/** Groups × groups: the log-odds of being one speaker. It takes two groups or more, and the diagonal means nothing. */
+export function scoreGroups(arena: Arena, scorer: Judge, groups: Groups): Float32Array {
+  const weights = groups.steps.map((steps) => steps / UNIT_STEPS);
+  return judgePairs(arena, scorer, weights, (scratch, odds) => featuresOf(scratch, groups, odds));
+}

@@ -2,6 +2,7 @@
 import type { NeuralModel } from '../embedding/neural/model.js';
 import { BLOCKS_PER_STEP, runNetwork, STEP_FRAMES } from '../embedding/neural/network.js';
 import { embedStatistics } from '../embedding/neural/pooling.js';
+import { sigmoid } from '../numeric/logistic.js';
 import { addToRow } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { topEvidence } from '../speech/bandwidth.js';
@@ -34,12 +35,15 @@ export const WINDOW_STEPS = 2 * WINDOW.length - 1;
 const MEAN_STEPS = 15;
 /** A step none of whose blocks reaches these log-odds is left out. */
 const POSSIBLE = -1.5;
+/** The detector's log-odds at which a dip in the speech, and a hint of two voices, count half. */
+const [DIP_ODDS, HINT_ODDS] = [3, -2];
+
+/** The detector's log-odds in the steps from `from` up to `to`. */
+export const blocksOf = (odds: Float32Array, from: number, to = from + 1): Float32Array =>
+  odds.subarray(from * BLOCKS_PER_STEP, to * BLOCKS_PER_STEP);
 
 export function stepsOf(arena: Arena, model: NeuralModel, stretch: Omit<Stretch, 'samples' | 'lead'>): Steps {
   const { places, statistics, speech, overlap } = runNetwork(arena, model, stretch, { meanSteps: MEAN_STEPS });
-  const blocksOf = (values: Float32Array, step: number): number[] => [
-    ...values.subarray(step * BLOCKS_PER_STEP, (step + 1) * BLOCKS_PER_STEP),
-  ];
   const kept = [...places.keys()].filter((step) => Math.max(...blocksOf(speech, step)) > POSSIBLE);
   const windows = arena.matrix(kept.length, statistics.cols);
   for (const [i, step] of kept.entries()) {
@@ -54,8 +58,8 @@ export function stepsOf(arena: Arena, model: NeuralModel, stretch: Omit<Stretch,
   const { start, hop } = stretch;
   return {
     starts: Float64Array.from(kept, (step) => (start + places[step] * STEP_FRAMES * hop) / SAMPLE_RATE),
-    speech: Float32Array.from(kept.flatMap((step) => blocksOf(speech, step))),
-    overlap: Float32Array.from(kept.flatMap((step) => blocksOf(overlap, step))),
+    speech: Float32Array.from(kept.flatMap((step) => [...blocksOf(speech, step)])),
+    overlap: Float32Array.from(kept.flatMap((step) => [...blocksOf(overlap, step)])),
     embeddings: embedStatistics(arena, model, windows).data.slice(),
     voiceColumns: model.voice.bias.length,
     top: topEvidence(arena, model.filterbank, stretch),
@@ -105,6 +109,17 @@ export function joinSteps(arena: Arena, stretches: readonly Steps[]): Steps {
 export function followsPause({ starts }: Pick<Steps, 'starts'>, step: number): boolean {
   return step === 0 || starts[step] - starts[step - 1] > 1.5 * STEP_SECONDS;
 }
+
+const around = (odds: Float32Array, step: number, reach: number): Float32Array =>
+  odds.subarray(Math.max(0, BLOCKS_PER_STEP * step - reach), BLOCKS_PER_STEP * step + reach + 1);
+
+/** From 0 to 1, how far the speech breaks off at the start of a step. */
+export const dipAt = (steps: Steps, step: number): number =>
+  followsPause(steps, step) ? 1 : sigmoid(DIP_ODDS - Math.min(...around(steps.speech, step, 1)));
+
+/** From 0 to 1, how much it sounds like two voices there. */
+export const hintAt = ({ overlap }: Steps, step: number): number =>
+  sigmoid(Math.max(...around(overlap, step, 2)) - HINT_ODDS);
 
 /** Whether the stretches of a recording have speech above the telephone band. */
 export function isWideBand(stretches: readonly Steps[]): boolean {

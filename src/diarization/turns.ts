@@ -22,10 +22,10 @@ const SHORTEST_SECONDS = 0.2;
 const SMOOTHING = 1;
 /** The second voice of an overlap speaks alone within this time. */
 const NEAR_SECONDS = 20;
-/** Most overlaps are at a change of speaker. A second or more away from one, they take these log-odds more. */
-const AWAY_ODDS = 3;
+/** Most overlaps are at a change of speaker. A second or a pause away from one, they take these log-odds more. */
+const AWAY_ODDS = 6;
 /** There, so many more are enough to count a second voice that gets no turn. */
-const UNPLACED_ODDS = 1;
+const UNPLACED_ODDS = 4;
 
 const stepOf = (block: number): number => Math.floor(block / BLOCKS_PER_STEP);
 
@@ -50,7 +50,11 @@ function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Arr
     for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
       for (const other of [block - k, block + k]) {
         if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
-          return excess[block] > AWAY_ODDS * Math.min(1, k * BLOCK_SECONDS) ? first[other] : unplaced;
+          const isUnbroken =
+            Math.abs(times[other] - times[block]) < (k + 0.5) * BLOCK_SECONDS &&
+            !first.subarray(Math.min(block, other), Math.max(block, other)).includes(-1);
+          const away = isUnbroken ? Math.min(1, k * BLOCK_SECONDS) : 1;
+          return excess[block] > AWAY_ODDS * away ? first[other] : unplaced;
         }
       }
     }

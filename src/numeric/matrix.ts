@@ -1,4 +1,5 @@
 import { type Arena, type Matrix, pointer } from '../runtime/arena.js';
+import { addToRow } from './vector.js';
 
 export type { Matrix };
 
@@ -27,6 +28,13 @@ export function row({ cols, data }: Matrix, index: number): Float32Array {
 /** Rows `from` up to `to`, sharing the same data. */
 export function rowRange({ cols, data }: Matrix, from: number, to: number): Matrix {
   return { rows: to - from, cols, data: data.subarray(from * cols, to * cols) };
+}
+
+/** A copy of the columns `from` up to `to`, times a factor. */
+export function columnRange(arena: Arena, x: Matrix, from: number, to: number, factor = 1): Matrix {
+  const [out, rest] = [arena.matrix(x.rows, to - from), { ...x, data: x.data.subarray(from) }];
+  for (let i = 0; i < x.rows; i++) addToRow(arena, out, i, rest, i, factor);
+  return out;
 }
 
 export function selectRows(arena: Arena, matrix: Matrix, indices: ArrayLike<number>): Matrix {

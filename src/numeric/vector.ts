@@ -1,5 +1,4 @@
-import { type Arena, pointer } from '../runtime/arena.js';
-import type { Matrix } from './matrix.js';
+import { type Arena, type Matrix, pointer } from '../runtime/arena.js';
 
 export function dot(arena: Arena, x: Float32Array, y: Float32Array): number {
   return arena.kernels.dot_f32(pointer(x), pointer(y), x.length);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { judgePairs, loadJudge } from '../../src/clustering/judge/network.js';
-import { linkClips } from '../../src/clustering/judge/regroup.js';
+import { loadJudge } from '../../src/clustering/judge/network.js';
+import { judgeClips, linkClips } from '../../src/clustering/judge/regroup.js';
 import { identity, renumber } from '../../src/clustering/members.js';
 import { voicesAndTimbres } from '../../src/clustering/rows.js';
 import { cardOf } from '../../src/embedding/models.js';
@@ -17,7 +17,7 @@ function oddsOf(clips) {
   );
   const vectors = arena.matrix(clips.length, 192, values);
   const views = voicesAndTimbres(arena, vectors, identity(clips.length), 128);
-  const odds = judgePairs(arena, judge, {
+  const odds = judgeClips(arena, judge, {
     views,
     seconds: clips.map((clip) => 1 + clip),
     narrow: clips.map((clip) => clip > 4),

@@ -14,7 +14,7 @@ export interface Hearing {
 }
 
 /** Clips × clips, row-major. */
-type Table = Float32Array;
+export type Table = Float32Array;
 
 export interface Features {
   pairs: Table[];
@@ -41,11 +41,11 @@ interface Belief {
 const HALF_SECONDS = 1.5;
 const SUREST = 6;
 
-const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value);
+export const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value);
 const gram = (arena: Arena, x: Matrix): Table => multiply(arena, x, transposed(x)).data;
 
 /** Per clip i, the sum of a term over all clips j. `at` is the pair's place in a table. */
-function sums(count: number, term: (at: number, i: number, j: number) => number): number[] {
+export function sums(count: number, term: (at: number, i: number, j: number) => number): number[] {
   return Array.from({ length: count }, (_, i) => {
     let sum = 0;
     for (let j = 0; j < count; j++) sum += term(i * count + j, i, j);
@@ -53,8 +53,12 @@ function sums(count: number, term: (at: number, i: number, j: number) => number)
   });
 }
 
+/** The chance that two are one voice. */
+export const togetherOf = (odds: Table, count: number): Table =>
+  odds.map((own, at) => (at % (count + 1) === 0 ? 1 : sigmoid(own)));
+
 function beliefOf(arena: Arena, odds: Table, count: number): Belief {
-  const together = odds.map((own, at) => (at % (count + 1) === 0 ? 1 : sigmoid(own)));
+  const together = togetherOf(odds, count);
   const sizes = sums(count, (at) => together[at]);
   const shares = arena.matrix(count, count, together);
   for (const [i, size] of sizes.entries()) addToRow(arena, shares, i, shares, i, 1 / size, 0);

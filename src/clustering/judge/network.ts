@@ -6,7 +6,7 @@ import { sigmoid } from '../../numeric/logistic.js';
 import type { Matrix } from '../../numeric/matrix.js';
 import { addToRow } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
-import { type Features, featuresOf, type Hearing } from './features.js';
+import { type Features, type Table, total } from './features.js';
 
 export type Judge = ModelFile<{ rounds: number; voiceColumns: number }>;
 
@@ -21,7 +21,8 @@ function forEachPair(count: number, visit: (i: number, j: number, pair: number) 
 }
 
 /** Per clip, its notes on its own group, those on strangers, and the mean of both over all clips. */
-function summarised(arena: Arena, notes: Matrix, odds: Float32Array, count: number): number[][] {
+function summarised(arena: Arena, notes: Matrix, odds: Table, sizes: number[]): number[][] {
+  const count = sizes.length;
   const [sums, weights] = [arena.matrix(2 * count, notes.cols), new Float64Array(2 * count).fill(0.5)];
   const add = (at: number, pair: number, weight: number): void => {
     addToRow(arena, sums, at, notes, pair, weight);
@@ -30,14 +31,14 @@ function summarised(arena: Arena, notes: Matrix, odds: Float32Array, count: numb
   forEachPair(count, (i, j, pair) => {
     const together = sigmoid(odds[i * count + j]);
     for (const clip of [i, j]) {
-      add(2 * clip, pair, together);
-      add(2 * clip + 1, pair, 1 - together);
+      add(2 * clip, pair, together * sizes[i + j - clip]);
+      add(2 * clip + 1, pair, (1 - together) * sizes[i + j - clip]);
     }
   });
-  const whole = arena.matrix(1, notes.cols);
+  const [whole, all] = [arena.matrix(1, notes.cols), total(sizes)];
   for (const [at, weight] of weights.entries()) {
     addToRow(arena, sums, at, sums, at, 1 / weight, 0);
-    addToRow(arena, whole, 0, sums, at, 1 / count);
+    addToRow(arena, whole, 0, sums, at, sizes[Math.floor(at / 2)] / all);
   }
   const width = 2 * notes.cols;
   return Array.from({ length: count }, (_, i) => [...sums.data.subarray(i * width, (i + 1) * width), ...whole.data]);
@@ -49,7 +50,7 @@ function runRound(
   judge: Judge,
   round: number,
   { pairs, clips, collection }: Features,
-  { odds, noted }: { odds: Float32Array; noted: number[][] },
+  { odds, noted, sizes }: { odds: Table; noted: number[][]; sizes: number[] },
 ): number[][] {
   const count = clips[0].length;
   const apply = (x: Matrix, layer: string): Matrix => linear(arena, x, judge, `rounds.${round}.${layer}`);
@@ -71,16 +72,24 @@ function runRound(
   forEachPair(count, (i, j, pair) => {
     odds[i * count + j] = odds[j * count + i] = verdicts[pair];
   });
-  return summarised(arena, notes, odds, count);
+  return summarised(arena, notes, odds, sizes);
 }
 
-/** Clips × clips. It takes two clips or more, and the diagonal means nothing. */
-export function judgePairs(arena: Arena, judge: Judge, hearing: Hearing): Float32Array {
-  const odds = new Float32Array(hearing.seconds.length ** 2).fill(APART);
+/**
+ * Clips × clips. It takes two clips or more, and the diagonal means nothing. A clip's size is its weight in the others'
+ * notes, and `featuresOf` is given the log-odds of the round before.
+ */
+export function judgePairs(
+  arena: Arena,
+  judge: Judge,
+  sizes: number[],
+  featuresOf: (arena: Arena, odds: Table) => Features,
+): Table {
+  const odds = new Float32Array(sizes.length ** 2).fill(APART);
   let noted: number[][] = [];
   for (let round = 0; round < judge.settings.rounds; round++)
     noted = arena.scope((scratch) =>
-      runRound(scratch, judge, round, featuresOf(scratch, hearing, odds), { odds, noted }),
+      runRound(scratch, judge, round, featuresOf(scratch, odds), { odds, noted, sizes }),
     );
   return odds;
 }

@@ -3,11 +3,13 @@
 // takes voices unlike those that it has heard for one person's sittings.
 import { sigmoid } from '../../numeric/logistic.js';
 import type { Matrix } from '../../numeric/matrix.js';
+import type { Arena } from '../../runtime/arena.js';
 import type { Partition } from '../groups.js';
+import { linkGroups } from '../linkage.js';
 import { voicesAndTimbres } from '../rows.js';
 import { TUNING } from '../tuning.js';
-import type { Hearing } from './features.js';
-import { judgePairs, loadJudge } from './network.js';
+import { featuresOf, type Hearing } from './features.js';
+import { type Judge, judgePairs, loadJudge } from './network.js';
 
 /** What is known of the partition's clips: their `rows` among the `vectors`. */
 export interface Heard extends Omit<Hearing, 'views'> {
@@ -17,30 +19,21 @@ export interface Heard extends Omit<Hearing, 'views'> {
 
 /** Average linkage on `together`, which it overwrites. Clips with one name start as a group, and two names never merge. */
 export function linkClips(together: Float32Array, names: Int32Array, least: number): Int32Array {
-  const count = names.length;
-  const labels = names.map((_, i) => i);
-  const groups = new Map([...labels].map((i) => [i, { size: 1, name: names[i] }]));
-  for (;;) {
-    let best = { score: least, keeper: -1, other: -1 };
-    for (const [keeper, a] of groups) {
-      for (const [other, b] of groups) {
-        if (other >= keeper) break;
-        const mean = together[keeper * count + other] / (a.size * b.size);
-        const score = a.name < 0 || b.name < 0 ? mean : a.name === b.name ? Infinity : 0;
-        if (score > best.score) best = { score, keeper, other };
-      }
-    }
-    const { keeper, other } = best;
-    const [a, b] = [groups.get(keeper), groups.get(other)];
-    if (!a || !b) return labels;
-    groups.delete(other);
-    groups.set(keeper, { size: a.size + b.size, name: Math.max(a.name, b.name) });
-    for (let i = 0; i < count; i++) {
-      together[keeper * count + i] += together[other * count + i];
-      together[i * count + keeper] = together[keeper * count + i];
-      if (labels[i] === other) labels[i] = keeper;
-    }
-  }
+  const [sizes, named] = [Array.from(names, () => 1), names.slice()];
+  const costOf = (a: number, b: number): number => {
+    if (named[a] >= 0 && named[b] >= 0) return named[a] === named[b] ? -Infinity : 0;
+    return -together[a * names.length + b] / (sizes[a] * sizes[b]);
+  };
+  const merged = (keeper: number, other: number): void => {
+    named[keeper] = Math.max(named[keeper], named[other]);
+  };
+  return linkGroups({ tables: [together], sizes, costOf, dearest: -least, merged });
+}
+
+/** Clips × clips: the log-odds of being one voice. */
+export function judgeClips(arena: Arena, judge: Judge, hearing: Hearing): Float32Array {
+  const sizes = hearing.seconds.map(() => 1);
+  return judgePairs(arena, judge, sizes, (scratch, odds) => featuresOf(scratch, hearing, odds));
 }
 
 /** Changes the partition's labels. `file` is the model's judge. */
@@ -49,7 +42,7 @@ export async function regroup({ engine, labels, names }: Partition, file: string
   const { vectors, rows } = heard;
   const odds = engine.arena.scope((scratch) => {
     const views = voicesAndTimbres(scratch, vectors, rows, judge.settings.voiceColumns);
-    return judgePairs(scratch, judge, { ...heard, views });
+    return judgeClips(scratch, judge, { ...heard, views });
   });
   const { joined, least } = TUNING.judge;
   const isJoined = (at: number): boolean => labels[Math.floor(at / rows.length)] === labels[at % rows.length];

@@ -1,8 +1,7 @@
 // Whether a clip holds more than one voice: its pieces are dealt to two sides in the way that sets them furthest apart,
 // and the sides are compared.
-import type { Matrix } from '../../numeric/matrix.js';
+import { columnRange, type Matrix } from '../../numeric/matrix.js';
 import { dotRows, packRows } from '../../numeric/quantised.js';
-import { addToRow } from '../../numeric/vector.js';
 import type { Arena } from '../../runtime/arena.js';
 
 /** Steps to a piece. */
@@ -49,12 +48,6 @@ function improved({ rows, data }: Matrix, sides: Uint8Array): Uint8Array {
   return sides.map((_, i) => Number(leaning(i - 1) + 2 * leaning(i) + leaning(i + 1) > 0));
 }
 
-function firstColumns(arena: Arena, x: Matrix, count: number): Matrix {
-  const out = arena.matrix(x.rows, count);
-  for (let i = 0; i < x.rows; i++) addToRow(arena, out, i, x, i);
-  return out;
-}
-
 /** Ways to deal the pieces to two sides. */
 function* dealings(cosines: Matrix): Generator<Uint8Array> {
   const { rows } = cosines;
@@ -79,7 +72,7 @@ export function hasSeveralVoices(arena: Arena, pieces: Matrix, voiceColumns: num
   let voices: Matrix | undefined;
   for (const sides of dealings(whole)) {
     if (likeness(whole, sides) >= VOICES.threshold) continue;
-    voices ??= cosinesOf(firstColumns(arena, pieces, voiceColumns));
+    voices ??= cosinesOf(columnRange(arena, pieces, 0, voiceColumns));
     if (likeness(voices, sides) < VOICES.voiceThreshold) return true;
   }
   return false;
