@@ -1,4 +1,4 @@
-"""Copies the clips of the well-known training speakers into one labelled folder, for `npm run train:scorer`."""
+"""Copies the clips of the well-known training speakers into one labelled folder, for `npm run examples:scorer`."""
 
 import argparse
 import csv

@@ -23,7 +23,8 @@ export function mergeLikely(groups: Groups, odds: Float32Array, settings: Diariz
   const { table, sizes, meanOf } = chancesOf(groups, odds);
   const [count, voices] = [sizes.length, groups.products[0].slice()];
   const [selves, selfPairs] = [[...groups.selves[0]], [...groups.selfPairs]];
-  const within = (a: number): number => (voices[a * (count + 1)] - selves[a]) / (sizes[a] ** 2 - selfPairs[a]);
+  // The mean cosine of its windows from different segments. A single segment has none, and so is apart from nobody alike.
+  const within = (a: number): number => (voices[a * (count + 1)] - selves[a]) / (sizes[a] ** 2 - selfPairs[a] + 1);
   const isApart = (a: number, b: number): boolean =>
     Math.min(sizes[a], sizes[b]) * STEP_SECONDS >= settings.apartSeconds &&
     voices[a * count + b] / (sizes[a] * sizes[b]) < settings.apart * Math.sqrt(within(a) * within(b));
