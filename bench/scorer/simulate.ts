@@ -1,6 +1,6 @@
 // Conversations for the scorer to learn from: the frames of training clips, in made-up rooms and ways of taking turns.
 import { STEP_SECONDS, type Steps, stepsOf } from '#dist/diarization/steps.js';
-import { Augmenter } from '#dist/embedding/ivector/training/augment.js';
+import { Augmenter, placeAmong } from '#dist/embedding/ivector/training/augment.js';
 import type { NeuralModel } from '#dist/embedding/neural/model.js';
 import { groupBy } from '#dist/files/identity.js';
 import { multiply, rowRange } from '#dist/numeric/matrix.js';
@@ -135,9 +135,7 @@ function stretched(arena: Arena, frames: Frames, { filterbank }: NeuralModel, ra
   const centres = filterbank.edges.slice(1, -1);
   const map = arena.matrix(centres.length, centres.length);
   for (const [j, hz] of centres.entries()) {
-    const source = Math.min(Math.max(hz / ratio, centres[0]), centres[centres.length - 1] - 1);
-    const below = centres.findLastIndex((centre) => centre <= source);
-    const share = (source - centres[below]) / (centres[below + 1] - centres[below]);
+    const { below, share } = placeAmong(centres, hz / ratio);
     map.data[below * map.cols + j] = 1 - share;
     map.data[(below + 1) * map.cols + j] = share;
   }

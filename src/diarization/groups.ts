@@ -1,9 +1,10 @@
 // Gathers a recording's segments into more groups than it has speakers, and sums up what the scorer needs of them.
 import { wardCost } from '../clustering/count.js';
 import { sumsOf } from '../clustering/groups.js';
+import { gram } from '../clustering/judge/features.js';
 import { linkGroups } from '../clustering/linkage.js';
 import { identity, renumber } from '../clustering/members.js';
-import { columnRange, type Matrix, multiply, rowRange, transposed } from '../numeric/matrix.js';
+import { columnRange, type Matrix, rowRange } from '../numeric/matrix.js';
 import { dotOfRows } from '../numeric/vector.js';
 import type { Arena } from '../runtime/arena.js';
 import { blocks } from '../runtime/task.js';
@@ -41,8 +42,7 @@ function mergeDownTo(arena: Arena, part: Part, labels: Int32Array, fewest: numbe
   const count = renumber(labels);
   const sizes = totals(labels, count, (i) => part.list[i].steps);
   const roots = arena.scope((scratch) => {
-    const sums = sumsOf(scratch, part.sums, labels, count);
-    const table = multiply(scratch, sums, transposed(sums)).data;
+    const table = gram(scratch, sumsOf(scratch, part.sums, labels, count));
     const costOf = (a: number, b: number): number =>
       wardCost(sizes[a], table[a * count + a], sizes[b], table[b * count + b], table[a * count + b]);
     return linkGroups({ tables: [table], sizes, costOf, fewest });
@@ -84,10 +84,7 @@ export function groupsOf(arena: Arena, segments: Segments, labels: Int32Array): 
     return table;
   });
   return {
-    products: views.map((view) => {
-      const own = sumsOf(arena, view, labels, count);
-      return multiply(arena, own, transposed(own)).data;
-    }),
+    products: views.map((view) => gram(arena, sumsOf(arena, view, labels, count))),
     joins,
     selves: views.map((view) => total((i) => dotOfRows(arena, view, i, view, i))),
     selfPairs: total((i) => list[i].steps ** 2),

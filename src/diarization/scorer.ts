@@ -1,6 +1,6 @@
 // Which groups of a recording's segments are one speaker. The scorer is a network like the judge of small collections, but
 // it also hears who follows whom. `training/scorer.py` is the twin of this, and fixes the order of the features.
-import { type Features, sums, type Table, togetherOf, total } from '../clustering/judge/features.js';
+import { type Features, scaledOdds, sums, type Table, togetherOf, total } from '../clustering/judge/features.js';
 import { type Judge, judgePairs, loadJudge } from '../clustering/judge/network.js';
 import { type Matrix, multiply } from '../numeric/matrix.js';
 import type { Arena } from '../runtime/arena.js';
@@ -154,11 +154,7 @@ function featuresOf(arena: Arena, groups: Groups, odds: Table): Features {
     ...parts.flatMap((part) => part.clips),
   ];
   return {
-    pairs: [
-      belief.together.data,
-      belief.table((at) => Math.max(-1, Math.min(1, odds[at] / 6))),
-      ...parts.flatMap((part) => part.pairs),
-    ],
+    pairs: [belief.together.data, scaledOdds(odds), ...parts.flatMap((part) => part.pairs)],
     clips,
     collection: [
       ...clips.map((values) => total(values.map((value, i) => value * steps[i])) / belief.steps),

@@ -47,7 +47,8 @@ function secondVoices(first: Int32Array, times: Float64Array, excess: Float32Arr
   return first.map((own, block) => {
     if (own < 0 || excess[block] <= 0) return -1;
     const unplaced = excess[block] > UNPLACED_ODDS ? UNPLACED : -1;
-    for (let k = 1; k < NEAR_SECONDS / BLOCK_SECONDS; k++) {
+    const reach = excess[block] > AWAY_ODDS ? NEAR_SECONDS : 1;
+    for (let k = 1; k < reach / BLOCK_SECONDS; k++) {
       for (const other of [block - k, block + k]) {
         if (first[other] >= 0 && first[other] !== own && Math.abs(times[other] - times[block]) < NEAR_SECONDS) {
           const isUnbroken =

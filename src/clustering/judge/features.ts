@@ -42,7 +42,7 @@ const HALF_SECONDS = 1.5;
 const SUREST = 6;
 
 export const total = (values: readonly number[]): number => values.reduce((sum, value) => sum + value);
-const gram = (arena: Arena, x: Matrix): Table => multiply(arena, x, transposed(x)).data;
+export const gram = (arena: Arena, x: Matrix): Table => multiply(arena, x, transposed(x)).data;
 
 /** Per clip i, the sum of a term over all clips j. `at` is the pair's place in a table. */
 export function sums(count: number, term: (at: number, i: number, j: number) => number): number[] {
@@ -52,6 +52,9 @@ export function sums(count: number, term: (at: number, i: number, j: number) => 
     return sum;
   });
 }
+
+/** From −1 to 1. */
+export const scaledOdds = (odds: Table): Table => odds.map((own) => Math.max(-1, Math.min(1, own / SUREST)));
 
 /** The chance that two are one voice. */
 export const togetherOf = (odds: Table, count: number): Table =>
@@ -109,7 +112,7 @@ export function featuresOf(arena: Arena, { views, seconds, narrow }: Hearing, od
   ];
   return {
     pairs: [
-      odds.map((own) => Math.max(-1, Math.min(1, own / SUREST))),
+      scaledOdds(odds),
       together,
       overlap.map((own, at) => own * Math.sqrt(sizes[Math.floor(at / count)] * sizes[at % count])),
       ...seen.flatMap((view) => view.pairs),

@@ -29,6 +29,13 @@ const SIGNAL_TO_NOISE_DB = [8, 40];
 
 const fromDb = (db: number): number => 10 ** (db / 10);
 
+/** The filter at or below a frequency, and the share of the way on to the next. It stays within the `centres`. */
+export function placeAmong(centres: number[], hz: number): { below: number; share: number } {
+  const source = Math.min(Math.max(hz, centres[0]), centres[centres.length - 1] - 1);
+  const below = centres.findLastIndex((centre) => centre <= source);
+  return { below, share: (source - centres[below]) / (centres[below + 1] - centres[below]) };
+}
+
 export class Augmenter {
   private readonly centres: number[];
   private readonly widths: number[];
@@ -95,9 +102,7 @@ export class Augmenter {
     });
     const map = arena.matrix(centres.length, centres.length);
     for (const [j, hz] of centres.entries()) {
-      const source = Math.min(Math.max(hz / ratio, centres[0]), centres[centres.length - 1] - 1);
-      const below = centres.findLastIndex((centre) => centre <= source);
-      const share = (source - centres[below]) / (centres[below + 1] - centres[below]);
+      const { below, share } = placeAmong(centres, hz / ratio);
       const ripple = (k: number, i: number): number => Number(k === i) - envelope[k][i];
       for (let i = 0; i < centres.length; i++) {
         map.data[i * map.cols + j] = envelope[j][i] + (1 - share) * ripple(below, i) + share * ripple(below + 1, i);
